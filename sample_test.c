@@ -331,19 +331,7 @@ static void plan(void)
 	plan_ring();
 }
 
-/* With one of each for the whole run, a sweep's opens patch no text and allocate no buffers. */
-static void hold_fault_event(void)
-{
-	struct event event = fault_event(PERF_SAMPLE_CALLCHAIN);
-
-	event_try_open(&event);
-}
-
 int main(int argc, char **argv)
 {
-	const struct program program = {
-		.area = "sample", .plan = plan, .setup = hold_fault_event,
-	};
-
-	return run_program(&program, argc, argv);
+	return run_program(&(struct program){ .area = "sample", .plan = plan }, argc, argv);
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "core_pmu.h"
+#include "hold.h"
 #include "host.h"
 #include "pmu_format.h"
 #include "ring.h"
@@ -161,6 +162,7 @@ static struct event open_cycles(const struct pmu *pmu, uint64_t period)
 		caveat("%s needs exclude_guest=1", pmu->name);
 	else if (!event.attr.exclude_kernel)
 		caveat("%s cannot filter by mode", pmu->name);
+	hold_event(event);
 	return event;
 }
 

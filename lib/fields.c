@@ -5,6 +5,7 @@
 
 #include "cgroup.h"
 #include "fields.h"
+#include "hold.h"
 #include "registers.h"
 #include "ring.h"
 
@@ -76,6 +77,7 @@ struct fault_sample sample_one_fault(struct event *event, struct touch (*touch)(
 	bool physical = event->attr.sample_type & PERF_SAMPLE_PHYS_ADDR;
 	struct fault_sample sample = { .touch = touch(), .count = event_count(event) };
 
+	hold_event(fault_event(PERF_SAMPLE_CALLCHAIN));
 	/* Code and stack fault too when first used, and the kernel may move a page at any time. */
 	for (int attempt = 0; attempt < MAX_NOISY_ATTEMPTS; attempt++) {
 		uint64_t before = sample.count;

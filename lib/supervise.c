@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "hold.h"
 #include "host.h"
 #include "supervise.h"
 
@@ -22,6 +23,7 @@ void supervise_start(void)
 	static const int signals[] = { SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM };
 
 	mailbox = shared_alloc(sizeof(*mailbox));
+	hold_start();
 	sigemptyset(&held);
 	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
 		sigaddset(&held, signals[i]);
@@ -88,6 +90,7 @@ bool supervise_case(struct test_case *test)
 	else if (result->outcome == OUTCOME_NONE)
 		set_result(result, OUTCOME_FAIL, FEATURE_BROKEN,
 			   "the case exited with %d and no verdict", WEXITSTATUS(status));
+	hold_take_over(result->outcome == OUTCOME_FAIL);
 	return !stop_signal;
 }
 
