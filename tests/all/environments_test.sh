@@ -35,6 +35,7 @@ declare -A expected=(
 	[read_only_directory]='0'
 	[low_sample_rate]='0 perf_event_max_sample_rate'
 	[counters_held]='0 another program holds the counters'
+	[profiled]='0'
 	[two_copies]='0 another program holds the counters|no static key was seen to flip'
 	[clock_stepped]='0 the wall clock was stepped'
 	[interrupted]='0'
@@ -68,7 +69,8 @@ is_not_blamed()
 }
 
 [ $# -gt 0 ] || set -- "${!expected[@]}"
-guest_tools gcc environments/guest.sh tools/{refuse_perf,only_perfmon,shift_time,hold_counters}.c
+guest_tools gcc environments/guest.sh \
+	tools/{refuse_perf,only_perfmon,shift_time,hold_counters,profile_all}.c
 boot alderlake --files "$tmp/files" --timeout 1200 --command "guest.sh baseline $*"
 cp "$out" "$tmp/all"
 check "the kernel stays quiet" exits 0
