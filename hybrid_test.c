@@ -369,12 +369,11 @@ static void type_4_needs_no_capability(void)
 	skip_untested("no core PMU has type 4");
 }
 
-static void expect_no_stand_in(const struct pmu *core, uint32_t type)
+static void expect_no_stand_in(struct event plain)
 {
 	static const char * const names[] = {
 		"tracepoint", "breakpoint", "kprobe", "uprobe", "msr",
 	};
-	struct event plain = plain_event(core, type);
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		const struct pmu *pmu = pmu_find(names[i]);
@@ -391,10 +390,18 @@ static void expect_no_stand_in(const struct pmu *core, uint32_t type)
 /* Any other PMU without the capability is ENOENT, and no core PMU steps in for it. */
 static void incapable_pmu_is_refused(const struct subject *s)
 {
+	bool tried = false;
+	struct event plain;
+
 	need_extended_type();
-	for_each_core_pmu(core)
-		if (core_pmu_usable_cpu(core) >= 0)
-			expect_no_stand_in(core, kind_of(s));
+	for_each_core_pmu(core) {
+		if (core_pmu_usable_cpu(core) < 0 || !find_plain_event(&plain, core, kind_of(s)))
+			continue;
+		expect_no_stand_in(plain);
+		tried = true;
+	}
+	if (!tried)
+		skip_untested("no core PMU supports a generic cache event");
 }
 
 /* All 32 bits are the type: an unused one gets the same answer, whatever its low bits are. */

@@ -66,14 +66,13 @@ bool generic_event(struct event *event, size_t n)
 	return n < NR_CACHES * NR_CACHE_OPS * NR_CACHE_RESULTS;
 }
 
-struct event plain_event(const struct pmu *pmu, uint32_t type)
+bool find_plain_event(struct event *event, const struct pmu *pmu, uint32_t type)
 {
-	struct event event = cycles_event(pmu);
-
-	for (size_t n = 0; generic_event(&event, n); n++)
-		if (event.attr.type == type && !event_open_errno(&event))
-			return event;
-	skip_untested("%s supports no generic cache event", pmu->name);
+	*event = cycles_event(pmu);
+	for (size_t n = 0; generic_event(event, n); n++)
+		if (event->attr.type == type && !event_open_errno(event))
+			return true;
+	return false;
 }
 
 /* Ends the case, with the verdict that fits a PMU's refusal of its own type. */
@@ -106,7 +105,9 @@ struct event extended_event(const struct pmu *pmu, uint32_t type)
 	int error;
 
 	need_extended_type();
-	event = with_extended_type(plain_event(pmu, type), pmu->type);
+	if (!find_plain_event(&event, pmu, type))
+		skip_untested("%s supports no generic cache event", pmu->name);
+	event = with_extended_type(event, pmu->type);
 	error = event_open_errno(&event);
 	if (error)
 		judge_refusal(pmu, &event, error);

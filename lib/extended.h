@@ -16,8 +16,8 @@ void need_extended_type(void);
 
 /* Sets the nth HARDWARE or HW_CACHE event, valid or not. False past the last. */
 bool generic_event(struct event *event, size_t n);
-/* An event of that type that the PMU supports, as cycles_event() gives it. */
-struct event plain_event(const struct pmu *pmu, uint32_t type);
+/* An event of that type that the PMU supports, as cycles_event() gives it; false if none. */
+bool find_plain_event(struct event *event, const struct pmu *pmu, uint32_t type);
 /* The same, naming the PMU. It has been seen to open, or the case has ended. */
 struct event extended_event(const struct pmu *pmu, uint32_t type);
 /* The same on any CPU, for a PMU that is known to count. */
