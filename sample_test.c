@@ -165,6 +165,7 @@ static void physical_address_needs_privilege(void)
 {
 	struct event event = fields_event(PERF_SAMPLE_PHYS_ADDR);
 
+	need_field(PERF_SAMPLE_PHYS_ADDR);
 	expect_privileged_from(&event, 2);
 }
 

@@ -166,6 +166,8 @@ static void namespaces_need_privilege(void)
 	struct event event = sideband_event(0);
 
 	event.attr.namespaces = 1;
+	if (event_open_errno(&event) != EACCES)
+		need_flag(ATTR_NAMESPACES, "attr.namespaces");
 	expect_privileged_from(&event, -1);
 }
 
