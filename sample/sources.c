@@ -8,6 +8,7 @@
 #include "../lib/core_pmu.h"
 #include "../lib/delivery.h"
 #include "../lib/fields.h"
+#include "../lib/host.h"
 #include "../lib/registers.h"
 #include "../lib/ring.h"
 #include "topics.h"
@@ -57,7 +58,28 @@ static void kernel_callchain_has_two_parts(void)
 	}
 }
 
-/* There, the interrupt's registers are the kernel's, and the user's are still the task's. */
+/* That needs privilege from paranoid level 2 on. */
+static void kernel_sample_needs_privilege(void)
+{
+	struct event event = fault_event(PERF_SAMPLE_IP);
+
+	event.attr.exclude_kernel = 0;
+	expect_privileged_from(&event, 2);
+}
+
+/* So do the kernel's branches, even for an event in user mode, before any PMU is asked. */
+static void kernel_branches_need_privilege(void)
+{
+	struct event event = fault_event(PERF_SAMPLE_BRANCH_STACK);
+
+	if (paranoid_level() < 2)
+		skip_untested("anyone may ask for the kernel's branches (privilege: %s)",
+			      privilege_description());
+	event.attr.branch_sample_type = PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_KERNEL;
+	expect_privileged_from(&event, 2);
+}
+
+/* In the kernel, the interrupt's registers are its own, and the user's are still the task's. */
 static void kernel_sample_has_two_register_sets(void)
 {
 	struct event event = kernel_fault_event(PERF_SAMPLE_IP | PERF_SAMPLE_REGS_USER |
@@ -219,6 +241,9 @@ void plan_sources(void)
 	static const uint64_t plain, indexed = PERF_SAMPLE_BRANCH_HW_INDEX;
 
 	add_case("sample_layout", kernel_callchain_has_two_parts, "sample_kernel_callchain");
+	add_case("sample_layout", kernel_sample_needs_privilege, "sample_kernel_privilege");
+	add_case("sample_branch_stack", kernel_branches_need_privilege,
+		 "sample_kernel_branches_privilege");
 	add_case("sample_regs", kernel_sample_has_two_register_sets, "sample_kernel_registers");
 	add_case("sample_regs", general_registers_are_in_order, "sample_general_registers");
 	add_case("sample_regs", task_without_user_mode_is_short, "sample_short_forms");
