@@ -9,7 +9,7 @@
 
 #include "event.h"
 
-/* In a case: keeps a disabled event open until the program ends. One of each type is enough. */
+/* In a case: keeps a disabled event open until the program ends, one for each fixed type. */
 void hold_event(struct event event);
 
 /* In the runner: before any case, and after each. */
