@@ -38,7 +38,7 @@ row()
 
 in_guest()
 {
-	boot "$@" --files "$tmp/files" --timeout 1200 --command 'measure ./run.sh'
+	boot "$@" --files "$tmp/files" --command 'measure ./run.sh'
 	exits 0 && cat "$out"
 }
 
