@@ -32,6 +32,8 @@ void hold_take_over(bool case_failed)
 	for (struct hold *hold = holds; hold < holds + PERF_TYPE_MAX; hold++) {
 		if (hold->holder != BY_CASE)
 			continue;
-		hold->holder = case_failed || event_try_open(&hold->event) ? UNASKED : BY_RUNNER;
+		hold->holder = UNASKED;
+		if (!case_failed && !event_try_open(&hold->event))
+			hold->holder = BY_RUNNER;
 	}
 }

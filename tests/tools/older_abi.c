@@ -45,15 +45,15 @@ static int refusal(const struct abi *abi, const struct perf_event_attr *given)
 
 	for (uint32_t i = abi->size; i < size; i++)
 		if (((const char *)given)[i])
-			return E2BIG;
+			return -E2BIG;
 	memcpy(&attr, given, size < PERF_ATTR_SIZE_VER5 ? size : PERF_ATTR_SIZE_VER5);
 	memcpy(&flags, (char *)&attr + ATTR_FLAGS_OFFSET, sizeof(flags));
 	for (unsigned int place = abi->flags; place < 64; place++)
 		if (flags & bitfield_mask(place))
-			return EINVAL;
+			return -EINVAL;
 	if (attr.sample_type >> abi->sample_type || attr.read_format >> abi->read_format ||
 	    attr.branch_sample_type >> abi->branch_sample_type)
-		return EINVAL;
+		return -EINVAL;
 	return 0;
 }
 
@@ -75,7 +75,7 @@ long syscall(long number, ...)
 	if (number != SYS_perf_event_open || (result < 0 && errno == EFAULT))
 		return result;
 	attr = (void *)arg[0];
-	error = result < 0 && errno == E2BIG ? E2BIG : refusal(chosen_abi(), attr);
+	error = result < 0 && errno == E2BIG ? E2BIG : -refusal(chosen_abi(), attr);
 	if (!error)
 		return result;
 	if (result >= 0)
