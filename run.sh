@@ -76,7 +76,7 @@ supervise() {
 	: >"$tmp/ended"
 	start_timer
 	{
-		trap '' INT	# bash would let Ctrl-C end tee, which looks like a closed pipe
+		trap '' INT QUIT	# bash would let Ctrl-C end tee, which looks like a closed pipe
 		tee -a "$file" || kill -PIPE $$
 		echo yes >"$tmp/ended"
 		read -r latest <"$tmp/timer" && kill -KILL "$latest"
@@ -108,7 +108,7 @@ stop_program() {
 }
 
 clean_up() {
-	trap '' HUP INT PIPE TERM
+	trap '' HUP INT QUIT PIPE TERM
 	[ -z "$running" ] || stop_program
 	[ -z "$timer" ] || kill -KILL "$timer" 2>/dev/null
 	[ -z "$running" ] || wait 2>/dev/null
@@ -230,6 +230,7 @@ tmp=$(mktemp -d) || die "cannot make a temporary directory; set TMPDIR"
 trap clean_up EXIT
 trap 'exit 129' HUP
 trap 'exit 130' INT
+trap 'exit 131' QUIT
 trap 'exit 141' PIPE
 trap 'exit 143' TERM
 mkfifo "$tmp/pipe"

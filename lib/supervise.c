@@ -18,6 +18,13 @@ static struct mailbox *mailbox;
 static sigset_t held, original;
 static int stop_signal;
 
+static bool is_ignored(int signo)
+{
+	struct sigaction action;
+
+	return !sigaction(signo, NULL, &action) && action.sa_handler == SIG_IGN;
+}
+
 void supervise_start(void)
 {
 	static const int signals[] = { SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM };
@@ -25,9 +32,11 @@ void supervise_start(void)
 	mailbox = shared_alloc(sizeof(*mailbox));
 	hold_start();
 	sigemptyset(&held);
-	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
-		sigaddset(&held, signals[i]);
 	signal(SIGCHLD, SIG_DFL);
+	/* A blocked signal is queued even if it is ignored, as HUP is under nohup. */
+	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
+		if (!is_ignored(signals[i]))
+			sigaddset(&held, signals[i]);
 	sigprocmask(SIG_BLOCK, &held, &original);
 	/* A case's children die with it, and must be gone before its cgroup can go. */
 	prctl(PR_SET_CHILD_SUBREAPER, 1);

@@ -177,8 +177,9 @@ start_held_run()
 	# New ones, in case a run that failed its check still has the last ones open.
 	rm -f held release output
 	mkfifo held release output
-	# A shell has its background commands ignore INT.
-	setsid env --default-signal=INT,PIPE PATH="$shell_path" LD_PRELOAD="$tmp/hold_cgroup.so" \
+	# A shell has its background commands ignore INT and QUIT.
+	setsid env --default-signal ${ignored:+"--ignore-signal=$ignored"} \
+		PATH="$shell_path" LD_PRELOAD="$tmp/hold_cgroup.so" \
 		"$shell" "$suite/run.sh" --only probe_cgroup_plain --only 'clockid_*' \
 		>output 9<release 8>held 2>"$err" &
 	session=$!
@@ -220,6 +221,13 @@ signal_group()
 	kill -s "$1" -- "-$session"
 }
 
+hang_up_and_go_on()
+{
+	signal_group HUP
+	exec 7>&-
+	cat <&6 >"$out"
+}
+
 close_pipe()
 {
 	exec 6<&- 7>&-
@@ -249,7 +257,11 @@ for name_of_shell in bash dash busybox; do
 	stopped "$name_of_shell: TERM to run.sh" 143 signal_script TERM
 	stopped "$name_of_shell: TERM to its group" 143 signal_group TERM
 	stopped "$name_of_shell: a hangup" 129 signal_group HUP
+	stopped "$name_of_shell: QUIT" 131 signal_group QUIT
 	stopped "$name_of_shell: a closed pipe" 141 close_pipe
+	ignored=HUP
+	stopped "$name_of_shell: a hangup under nohup stops nothing, and" 0 hang_up_and_go_on
+	ignored=
 done
 
 # Privilege
