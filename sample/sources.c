@@ -73,7 +73,7 @@ static void kernel_branches_need_privilege(void)
 	struct event event = fault_event(PERF_SAMPLE_BRANCH_STACK);
 
 	if (paranoid_level() < 2)
-		skip_untested("anyone may ask for the kernel's branches (privilege: %s)",
+		skip_untested("the check is made only from paranoid level 2 on (privilege: %s)",
 			      privilege_description());
 	event.attr.branch_sample_type = PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_KERNEL;
 	expect_privileged_from(&event, 2);
