@@ -11,7 +11,7 @@ faults=$top/tests/faults
 FAULTS_PER_GUEST=40
 SECONDS_PER_RUN=90
 
-logs='' whole='' quick='' list='' max_guests=$(nproc)
+logs='' whole='' quick='' sequences='' list='' max_guests=$(nproc)
 globs=() names=()
 declare -A feature machine at_boot absent program also
 
@@ -25,6 +25,7 @@ help()
 	  --logs DIR  keep each fault's TAP in DIR/NAME.tap
 	  --whole     run the whole suite, not only the program of the fault's feature
 	  --quick     run only a revert's own case, and so miss what else it spoils
+	  --sequences run only sequence_test's cases, and count any failure of theirs
 	  --jobs N    guests at once; $max_guests unless given
 	  --list      print each fault's name, feature and machine, and run nothing
 
@@ -45,6 +46,7 @@ parse_options()
 		-h | --help) help && exit ;;
 		--whole) whole=yes ;;
 		--quick) quick=yes ;;
+		--sequences) sequences=yes ;;
 		--list) list=yes ;;
 		--logs)
 			logs=${2:-}
@@ -79,6 +81,7 @@ choose_faults()
 			[ -n "${feature[$name]:-}" ] || names+=("$name")
 			feature[$name]=${row[1]} machine[$name]=${row[2]} at_boot[$name]=${row[3]}
 			absent[$name]=${row[4]} program[$name]=${row[5]} also[$name]=${row[6]}
+			[ -z "$sequences" ] || feature[$name]=sequences program[$name]=sequence_test
 		done
 	done <<<"$rows"
 	for glob in "${globs[@]}"; do
@@ -99,6 +102,8 @@ describe_run()
 	command=./${program[$1]}
 	[[ -z $whole && ${program[$1]} != base_test ]] || command=./run.sh
 	control=sound-${machine[$1]}-${command#./}
+	# With --only, a sequence fails in the place of the case that names the cause.
+	[ -z "$sequences" ] || command='./run.sh --only=sequence_*'
 	if is_revert "$1"; then
 		command+=' --disruptive'
 		control+=-disruptive

@@ -86,12 +86,6 @@ RULE(exited_tasks_stay_counted)
 		       event_count(&own));
 }
 
-static void wait_for_ever(void *unused __maybe_unused)
-{
-	for (;;)
-		pause();
-}
-
 /* A pid that no task has is ESRCH, and an event needs a task or a CPU. */
 RULE(target_must_exist)
 {
@@ -110,9 +104,9 @@ RULE(untraceable_task_is_refused)
 
 	drop_capabilities();
 	need_call(!prctl(PR_SET_DUMPABLE, 1), "prctl(PR_SET_DUMPABLE)");
-	control.pid = start_child(wait_for_ever, NULL);
+	control.pid = start_child(sleep_for_ever, NULL);
 	need_call(!prctl(PR_SET_DUMPABLE, 0), "prctl(PR_SET_DUMPABLE)");
-	event.pid = start_child(wait_for_ever, NULL);
+	event.pid = start_child(sleep_for_ever, NULL);
 	expect_refusal(&control, &event, EACCES);
 }
 

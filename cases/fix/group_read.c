@@ -11,12 +11,6 @@
 
 #define MAX_READ_WORDS	(16 * 1024 / 8)
 
-static void sleep_for_ever(void *unused __maybe_unused)
-{
-	for (;;)
-		pause();
-}
-
 static void expect_mismatch(const struct event *leader, const char *change)
 {
 	uint64_t words[8];

@@ -11,14 +11,6 @@
 #define NR_SAMPLES	12
 #define SAMPLE_SIZE	(sizeof(struct perf_event_header) + sizeof(uint64_t))
 
-static int poll_now(const struct event *event)
-{
-	struct pollfd polled = { event->fd, POLLIN, 0 };
-
-	need_call(poll(&polled, 1, 0) >= 0, "poll");
-	return polled.revents;
-}
-
 static const struct mark {
 	const char *name;
 	bool in_bytes;
@@ -49,7 +41,7 @@ EFFECT_RULE(mark_makes_readable)
 			    (unsigned long long)(event.page->data_head / SAMPLE_SIZE));
 		expect(!ring_is_empty(&event), "a page fault gave no sample");
 		ring_discard(&event);
-		expect_equal("revents", reached > before ? POLLIN : 0, poll_now(&event));
+		expect_equal("revents", reached > before ? POLLIN : 0, event_poll(&event, POLLIN));
 	}
 	effect_observed();
 }
@@ -84,12 +76,12 @@ EFFECT_RULE(exit_hangs_up)
 
 	event.pid = start_child(touch_for_ever, NULL);
 	event_open(&event);
-	expect_equal("revents with no ring", POLLHUP, poll_now(&event));
+	expect_equal("revents with no ring", POLLHUP, event_poll(&event, POLLIN));
 	event_map(&event, 1);
-	expect_equal("revents while the task lives", 0, poll_now(&event));
+	expect_equal("revents while the task lives", 0, event_poll(&event, POLLIN));
 	kill(event.pid, SIGKILL);
 	need_call(waitpid(event.pid, NULL, 0) == event.pid, "waitpid");
-	expect_equal("revents after its exit", POLLHUP, poll_now(&event));
+	expect_equal("revents after its exit", POLLHUP, event_poll(&event, POLLIN));
 	effect_observed();
 }
 

@@ -4,16 +4,16 @@
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 #include "cases/sequence/model.h"
 #include "lib/harness/options.h"
+#include "lib/perf/cgroup_event.h"
 #include "lib/pmu/probes.h"
 #include "lib/sys/work.h"
 
 /* The default, and as many as keep a case in a slow guest well within its time limit. */
-#define SEEDS_PER_CASE	8
+#define SEEDS_PER_CASE	16
 #define MAX_SEQUENCES	100000
 
 struct seeds {
@@ -34,10 +34,11 @@ static uint32_t number_from(const char *variable, uint32_t otherwise, uint32_t m
 	return number;
 }
 
-/* Leaves out each step without which the kernel still disagrees. */
-static void __noreturn fail_with_fewest_steps(struct sequence sequence, const struct probe *probe,
-					      char *disagreement)
+/* Leaves out each step without which the kernel still disagrees, and as inexplicably. */
+static void __noreturn fail_with_fewest_steps(uint32_t seed, uint16_t stream,
+					      const struct probe *probe, struct disagreement found)
 {
+	struct sequence sequence = draw_sequence(seed, stream);
 	size_t before;
 
 	/* Again, since a later step may have been needed only because of an earlier one. */
@@ -45,36 +46,48 @@ static void __noreturn fail_with_fewest_steps(struct sequence sequence, const st
 		before = sequence.nr_steps;
 		for (size_t i = before; i--;) {
 			struct sequence shorter = without_step(&sequence, i);
-			const char *still = find_disagreement(&shorter, probe);
+			struct disagreement still = find_disagreement(&shorter, probe);
 
-			if (still) {
+			if (still.text[0] && (found.fix_case || !still.fix_case)) {
 				sequence = shorter;
-				free(disagreement);
-				disagreement = strdup(still);
+				found = still;
 			}
 		}
 	} while (sequence.nr_steps < before);
-	fail("%s, with work after each of: %s", disagreement, describe_sequence(&sequence));
+	set_context("PERF_PROBE_SEED=%u", seed);
+	if (found.fix_case)
+		depend_on("%s", found.fix_case);
+	fail("%s, with work after each of: %s", found.text,
+	     describe_sequence(&sequence, probe->wider));
 }
 
 /* The stream keeps the cases from all drawing the same sequences. */
 static void expect_agreement(const struct probe *probe, const struct seeds *seeds, uint16_t stream)
 {
 	struct event faults = fault_event(0), holder = probe->event;
+	struct disagreement worst = {};
+	uint32_t worst_seed = 0;
 
 	/* The kernel patches its text for the first event of a kind, and again after the last. */
 	event_open(&faults);
 	if (probe->nr_events)
 		event_open(&holder);
+	/* What a known bug could explain waits, lest it hide what none does. */
 	for (uint32_t seed = seeds->first; seed < seeds->first + seeds->count; seed++) {
 		struct sequence sequence = draw_sequence(seed, stream);
-		const char *disagreement;
+		struct disagreement found;
 
 		set_context("PERF_PROBE_SEED=%u", seed);
-		disagreement = find_disagreement(&sequence, probe);
-		if (disagreement)
-			fail_with_fewest_steps(sequence, probe, strdup(disagreement));
+		found = find_disagreement(&sequence, probe);
+		if (found.text[0] && !found.fix_case)
+			fail_with_fewest_steps(seed, stream, probe, found);
+		if (found.text[0] && !worst_seed) {
+			worst = found;
+			worst_seed = seed;
+		}
 	}
+	if (worst_seed)
+		fail_with_fewest_steps(worst_seed, stream, probe, worst);
 	effect_observed();
 }
 
@@ -94,8 +107,12 @@ static void hit_word(void *unused __maybe_unused)
 /* A breakpoint gives exact counts. There is one, since QEMU reports one's hit for another too. */
 EFFECT_RULE(breakpoints_agree)
 {
-	expect_agreement(&(struct probe){ breakpoint_event(&word, 0), 1, hit_word }, variant->row,
-			 2);
+	struct probe probe = {
+		.event = breakpoint_event(&word, 0), .nr_events = 1, .fire = hit_word,
+		.refresh_fix = "fix_refresh_breakpoint",
+	};
+
+	expect_agreement(&probe, variant->row, 2);
 }
 
 static void rename_once(void *unused __maybe_unused)
@@ -103,12 +120,44 @@ static void rename_once(void *unused __maybe_unused)
 	rename_self("renamed");
 }
 
+static struct probe renames(const struct event *wider)
+{
+	return (struct probe){
+		.event = tracepoint_event("task/task_rename", 0), .nr_events = NR_SLOTS,
+		.fire = rename_once, .hits_in_exec = 1, .refresh_fix = "fix_refresh_tracepoint",
+		.wider = wider,
+	};
+}
+
 /* So does a tracepoint. */
 EFFECT_RULE(tracepoints_agree)
 {
-	struct event event = tracepoint_event("task/task_rename", 0);
+	struct probe probe = renames(NULL);
 
-	expect_agreement(&(struct probe){ event, NR_SLOTS, rename_once }, variant->row, 3);
+	expect_agreement(&probe, variant->row, 3);
+}
+
+/* Events on a whole CPU, beside the task's own, count at least its work there. */
+EFFECT_RULE(cpu_wide_events_agree)
+{
+	struct event wider = cpu_wide(software_event(PERF_COUNT_SW_DUMMY));
+	struct probe probe = renames(&wider);
+
+	expect_open_errno(&wider, 0);
+	expect_agreement(&probe, variant->row, 4);
+}
+
+/* Events on a cgroup count exactly the work of its tasks. */
+EFFECT_RULE(cgroup_events_agree)
+{
+	struct event wider = software_event(PERF_COUNT_SW_DUMMY);
+	struct probe probe = renames(&wider);
+	struct cgroup cgroup;
+
+	join_new_cgroup(&cgroup);
+	wider = on_cgroup(wider, &cgroup);
+	event_open(&wider);
+	expect_agreement(&probe, variant->row, 5);
 }
 
 TOPIC(NULL)
@@ -130,5 +179,9 @@ TOPIC(NULL)
 			     "sequence_breakpoints%s", from);
 		add_case_for("sequences", &tracepoints_agree, NULL, seeds,
 			     "sequence_tracepoints%s", from);
+		add_case_for("sequences", &cpu_wide_events_agree, NULL, seeds,
+			     "sequence_cpu_wide%s", from);
+		add_case_for("sequences", &cgroup_events_agree, NULL, seeds, "sequence_cgroup%s",
+			     from);
 	}
 }

@@ -7,8 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define NR_SLOTS	5
-#define MAX_STEPS	64
+#define NR_SLOTS	4
+#define MAX_STEPS	28
 
 enum action {
 	/* On the event in a slot. */
@@ -21,6 +21,7 @@ enum action {
 	STEP_PERIOD,
 	STEP_MAP,
 	STEP_UNMAP,
+	STEP_POLL,
 	STEP_SET_OUTPUT,
 	/* Of the task. */
 	STEP_PRCTL_ENABLE,
@@ -28,8 +29,13 @@ enum action {
 	STEP_MOVE,
 	STEP_FORK,
 	STEP_THREAD,
+	STEP_EXEC,
+	STEP_CHILD_WORKS,	/* one that lives on; the first such step starts it */
+	STEP_CHILD_EXITS,
 	NR_ACTIONS
 };
+
+#define FIRST_STEP_OF_TASK	STEP_PRCTL_ENABLE
 
 /*
  * The task does a known amount of work after each step. Any step may be left out of a
@@ -40,9 +46,11 @@ struct step {
 	int slot;
 	int other;		/* whose group to join, or whose ring to write to */
 	bool grouped;		/* it joins a group, or is an ioctl with PERF_IOC_FLAG_GROUP */
+	bool once;		/* REFRESH is for one overflow, where the model can follow that */
 	/* For STEP_OPEN: */
 	bool is_probe;		/* of the case's exact source, and not of page faults */
-	bool disabled, inherit, samples, reads_group;
+	bool is_wider;		/* on a whole CPU or a cgroup, if the case has such a target */
+	bool disabled, inherit, enable_on_exec, samples, wakes, reads_group;
 	int cpu;		/* -1, or 0 or 1 for one of the two that the task uses */
 };
 
@@ -54,6 +62,6 @@ struct sequence {
 struct sequence draw_sequence(uint32_t seed, uint16_t stream);
 struct sequence without_step(const struct sequence *sequence, size_t index);
 /* The caller frees it. */
-char *describe_sequence(const struct sequence *sequence);
+char *describe_sequence(const struct sequence *sequence, bool has_wider);
 
 #endif

@@ -9,7 +9,7 @@
 #include "lib/catalog/verdict.h"
 #include "lib/harness/topic.h"
 
-#define REASON_SIZE		640
+#define REASON_SIZE		1024
 #define MAX_DEPENDENCIES	48
 
 struct result {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <poll.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -265,6 +266,14 @@ void event_enable(const struct event *event)
 void event_disable(const struct event *event)
 {
 	expect_ioctl(event, DISABLE, 0, 0);
+}
+
+int event_poll(const struct event *event, short events)
+{
+	struct pollfd polled = { event->fd, events, 0 };
+
+	need_call(poll(&polled, 1, 0) >= 0, "poll");
+	return polled.revents;
 }
 
 uint64_t event_id(const struct event *event)

@@ -71,6 +71,8 @@ void forbid_context_swap(void);
 void event_close(struct event *event);
 void event_enable(const struct event *event);
 void event_disable(const struct event *event);
+/* Gives revents, without waiting. */
+int event_poll(const struct event *event, short events);
 uint64_t event_id(const struct event *event);
 /* As read() does. */
 ssize_t event_read_bytes(const struct event *event, void *buffer, size_t size);

@@ -13,24 +13,43 @@
 
 #define ROUNDS_BETWEEN_FLUSHES	64
 
-static void map_ring(struct event *event, size_t size, int protection)
+int event_try_map(struct event *event, size_t ring_size, int protection, int flags)
 {
-	size_t page_size = getpagesize();
 	void *map;
 	int error;
 
-	for (event->ring_size = page_size; event->ring_size < size;)
-		event->ring_size *= 2;
 	lean_on(BASIC_RING);
-	map = mmap(NULL, page_size + event->ring_size, protection, MAP_SHARED, event->fd, 0);
+	map = mmap(NULL, getpagesize() + ring_size, protection, flags, event->fd, 0);
 	error = perf_call_errno(map == MAP_FAILED);
-	skip_if_mmap_is_limited(page_size + event->ring_size, error);
-	expect(!error, "%s: mmap: wanted success, got %s", event_describe(event),
-	       errno_name(error));
+	if (error)
+		return error;
 	event->page = map;
+	event->ring_size = ring_size;
 	event->position = 0;
 	event->record = malloc(UINT16_MAX);
 	need_call(event->record, "malloc");
+	return 0;
+}
+
+void expect_map_errno(struct event *event, size_t ring_size, int protection, int flags, int want)
+{
+	int got = event_try_map(event, ring_size, protection, flags);
+
+	unexplained_errno = 0;
+	if (got == want)
+		return;
+	skip_if_mmap_is_limited(getpagesize() + ring_size, got);
+	fail("%s: mmap of 1+%zu pages: wanted %s, got %s", event_describe(event),
+	     ring_size / getpagesize(), errno_name(want), errno_name(got));
+}
+
+static void map_ring(struct event *event, size_t size, int protection)
+{
+	size_t ring_size = getpagesize();
+
+	while (ring_size < size)
+		ring_size *= 2;
+	expect_map_errno(event, ring_size, protection, MAP_SHARED, 0);
 }
 
 void event_map(struct event *event, size_t size)

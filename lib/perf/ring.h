@@ -7,6 +7,9 @@
 
 #define USUAL_RING_SIZE	(32 * 1024)
 
+/* Both map the first page and this many bytes more. The first gives 0 or an errno. */
+int event_try_map(struct event *event, size_t ring_size, int protection, int flags);
+void expect_map_errno(struct event *event, size_t ring_size, int protection, int flags, int want);
 /* At least this many bytes, in a power of two of pages. */
 void event_map(struct event *event, size_t size);
 /* One page, which the kernel overwrites as it needs to. */

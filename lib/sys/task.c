@@ -134,15 +134,26 @@ void do_nothing(void *unused __maybe_unused)
 {
 }
 
-void rename_and_exec(void *unused __maybe_unused)
+void exec_self(void *unused __maybe_unused)
 {
 	const char *path = (const char *)getauxval(AT_EXECFN);
 
 	if (access(path, R_OK) && errno == EACCES)
 		skip_for_cause("this program cannot be read, so an exec of it drops every event");
-	rename_self("renamed");
 	execl(path, path, "--exit", NULL);
 	need_call(false, "execl");
+}
+
+void rename_and_exec(void *unused __maybe_unused)
+{
+	rename_self("renamed");
+	exec_self(NULL);
+}
+
+void sleep_for_ever(void *unused __maybe_unused)
+{
+	for (;;)
+		pause();
 }
 
 static struct rusage thread_usage(void)

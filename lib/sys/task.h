@@ -25,7 +25,9 @@ void rename_self(const char *name);
 
 /* Work that takes no argument. */
 work_t do_nothing;
-/* Takes the name "renamed", then becomes this program anew, which exits at once. */
+work_t sleep_for_ever;
+/* Becomes this program anew, which exits at once. The second takes the name "renamed" first. */
+work_t exec_self;
 work_t rename_and_exec;
 /* These return once the scheduler has really done that to the task. */
 work_t sleep_once;

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reads every event and ring of a sequence, and holds them against the model. */
+#include <errno.h>
+#include <inttypes.h>
+
+#include "cases/sequence/slots.h"
+#include "lib/perf/ring.h"
+
+static void compare(const struct slot *slot, const char *what, struct range range, uint64_t got)
+{
+	agree(got >= range.low && got <= range.high, slot, "wanted %s%" PRIu64 " %s, got %" PRIu64,
+	      range.low == range.high ? "" : got < range.low ? "at least " : "at most ",
+	      got < range.low ? range.low : range.high, what, got);
+}
+
+static struct slot *slot_of(uint64_t id, const struct slot *witness)
+{
+	struct slot *found = NULL;
+
+	for_each_slot(slot)
+		if (slot->id == id)
+			found = slot;
+	agree(found, witness, "it names an id that no open event has");
+	return found;
+}
+
+static bool reads_group(const struct slot *slot)
+{
+	return slot->event.attr.read_format & PERF_FORMAT_GROUP;
+}
+
+static bool is_readable(const struct slot *slot)
+{
+	return !reads_group(slot) || !slot->leader->outgrew_child;
+}
+
+static void expect_unreadable_group(struct slot *reader)
+{
+	uint64_t words[sizeof(struct read_values) / sizeof(uint64_t)];
+	int error = event_read_bytes(&reader->event, words, sizeof(words)) < 0 ? errno : 0;
+
+	if (!error)
+		suspect("fix_inherited_group_read");
+	agree(error == ECHILD, reader, "its group differs from the child's: wanted ECHILD, got %s",
+	      errno_name(error));
+}
+
+/* A group reads as its leader, and then the siblings from the oldest on. */
+static void compare_read(struct slot *reader)
+{
+	bool is_group = reads_group(reader);
+	struct read_values got = event_read(&reader->event), *last = &reader->last_read;
+	uint64_t nr = 0;
+	int age = -1;
+
+	for_each_slot(slot)
+		nr += is_group ? slot->leader == reader->leader : slot == reader;
+	compare(reader, "values", (struct range){ nr, nr }, got.nr);
+	for (uint64_t i = 0; i < nr; i++) {
+		struct slot *slot = slot_of(got.member[i].id, reader);
+
+		agree(is_group ? slot->leader == reader->leader && slot->age > age : slot == reader,
+		      reader, "value %" PRIu64 " is that of e%td", i, slot - model.slots);
+		age = slot->age;
+		compare(slot, "as its count", slot->count, got.member[i].value);
+		slot->count.low = got.member[i].value;
+	}
+	agree(got.running <= got.enabled, reader, "time_running is above time_enabled");
+	agree(got.enabled >= last->enabled && got.running >= last->running, reader,
+	      "a time went back");
+	agree(reader->gains_time || got.enabled == last->enabled, reader,
+	      "time_enabled rose while it was disabled");
+	*last = got;
+}
+
+/* Since 6.3, all events that sample one page fault give the same ID, so only totals tell. */
+static void compare_samples(struct slot *owner)
+{
+	struct range wanted = {};
+	struct record record;
+	uint64_t got = 0;
+
+	for_each_slot(slot) {
+		if (slot->output != owner)
+			continue;
+		wanted.low += slot->nr_samples.low;
+		wanted.high += slot->nr_samples.high;
+	}
+	/* Only stray hits can fill it, and the LOST record comes with the next sample. */
+	owner->was_crowded |= wanted.high >= UNBOUNDED && ring_is_crowded(&owner->event);
+	if (owner->was_crowded) {
+		wanted.low = 0;
+		owner->is_due = false;
+	}
+	while (next_record(&owner->event, &record)) {
+		got += record.header.type == PERF_RECORD_SAMPLE;
+		agree(record.header.type == PERF_RECORD_SAMPLE || owner->was_crowded, owner,
+		      "its ring has a %s record", record_type_name(record.header.type));
+	}
+	compare(owner, "samples in its ring", wanted, got);
+}
+
+void compare_with_kernel(void)
+{
+	for_each_slot(slot)
+		if (slot->output == slot)
+			compare_samples(slot);
+	for_each_slot(slot) {
+		if (is_readable(slot))
+			compare_read(slot);
+		else
+			expect_unreadable_group(slot);
+	}
+	for_each_slot(slot) {
+		slot->nr_samples = (struct range){};
+		if (!is_readable(slot))
+			continue;
+		slot->count.high = slot->count.low;
+		slot->gains_time = false;
+	}
+}

@@ -1,0 +1,262 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The steps on one event: the call, and what the model makes of it. */
+#include <errno.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "cases/sequence/slots.h"
+#include "lib/perf/ring.h"
+
+#define NO_LIMIT	(1 << 20)
+
+/* True if the call rightly succeeded. */
+static bool answers(const struct slot *slot, bool is_valid, int error)
+{
+	int want = is_valid ? 0 : EINVAL;
+
+	if (error != want)
+		skip_if_forbidden(&slot->event, error);
+	agree(error == want, slot, "wanted %s, got %s", errno_name(want), errno_name(error));
+	return is_valid;
+}
+
+static bool may_map(const struct slot *slot)
+{
+	return !slot->event.attr.inherit || slot->event.cpu >= 0;
+}
+
+static bool may_write_to(const struct slot *slot, const struct slot *target)
+{
+	return target != slot && target->output && target->event.cpu == slot->event.cpu;
+}
+
+static struct event event_for(const struct step *step, bool is_probe)
+{
+	struct event event = is_probe ? model.probe->event : fault_event(0);
+
+	event.attr.disabled = step->disabled;
+	event.attr.sample_period = step->samples;
+	event.attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING |
+				 PERF_FORMAT_ID | (step->reads_group ? PERF_FORMAT_GROUP : 0);
+	event.attr.inherit = step->inherit;
+	event.attr.enable_on_exec = step->enable_on_exec;
+	event.attr.wakeup_events = step->wakes;
+	event.cpu = step->cpu < 0 ? -1 : model.cpus[step->cpu];
+	if (step->is_wider && model.probe->wider) {
+		event.pid = model.probe->wider->pid;
+		event.flags = model.probe->wider->flags;
+		event.cpu = model.cpus[step->cpu > 0];
+		event.attr.inherit = 0;
+	}
+	return event;
+}
+
+static void join_group(struct slot *slot, struct slot *leader)
+{
+	slot->leader = leader;
+	slot->event.leader = &leader->event;
+	slot->event.attr.inherit = leader->event.attr.inherit;
+	slot->event.pid = leader->event.pid;
+	slot->event.cpu = leader->event.cpu;
+	slot->event.flags = leader->event.flags & PERF_FLAG_PID_CGROUP;
+	leader->outgrew_child |= leader->is_in_child;
+}
+
+static void open_event(struct slot *slot, const struct step *step)
+{
+	static int clock;
+	struct slot *other = &model.slots[step->other];
+	bool is_probe = step->is_probe && step->slot < model.probe->nr_events;
+	int error;
+
+	*slot = (struct slot){
+		.event = event_for(step, is_probe), .age = clock++, .is_enabled = !step->disabled,
+		.leader = slot, .gains_time = true,
+	};
+	if (other->is_open && step->grouped) {
+		join_group(slot, other->leader);
+	} else if (other->is_open && may_write_to(slot, other) && may_map(slot)) {
+		slot->event.leader = &other->event;
+		slot->event.flags |= PERF_FLAG_FD_OUTPUT | PERF_FLAG_FD_NO_GROUP;
+		slot->output = other->output;
+		slot->has_had_ring = true;
+	}
+	/* Other programs are on the CPU too, but not in the case's cgroup. */
+	slot->is_exact = is_probe && slot->event.pid != -1;
+	error = event_try_open(&slot->event);
+	if (error == EINVAL && slot->output)
+		suspect("fix_output_at_open");
+	slot->is_open = answers(slot, true, error);
+	slot->id = event_id(&slot->event);
+	if (slot->leader != slot)
+		restart_group(slot->leader);
+}
+
+static void unmap_ring(struct slot *owner)
+{
+	if (owner->output != owner)
+		return;
+	munmap(owner->event.page, getpagesize() + owner->event.ring_size);
+	owner->event.page = NULL;
+	for_each_slot(slot)
+		if (slot->output == owner)
+			slot->output = NULL;
+}
+
+/* The siblings of a closed leader go on, each by itself. */
+static void close_event(struct slot *closed)
+{
+	/* In 5.10, read() of such a sibling goes on giving the size of the old group. */
+	for_each_slot(slot)
+		if (slot != closed && slot->leader == closed &&
+		    slot->event.attr.read_format & PERF_FORMAT_GROUP)
+			close_event(slot);
+	unmap_ring(closed);
+	event_close(&closed->event);
+	closed->is_open = false;
+	/* Its last stray samples stay in the ring that it borrowed. */
+	if (closed->output)
+		closed->output->nr_samples.high += closed->nr_samples.high;
+	for_each_slot(slot) {
+		if (slot->leader != closed)
+			continue;
+		slot->leader = slot;
+		slot->last_read = (struct read_values){};
+		slot->gains_time = true;
+		restart_group(slot);
+	}
+}
+
+static void switch_events(struct slot *target, const struct step *step, unsigned long request)
+{
+	answers(target, true,
+		event_ioctl(&target->event, request, step->grouped ? PERF_IOC_FLAG_GROUP : 0));
+	for_each_slot(slot) {
+		if (step->grouped ? slot->leader != target->leader : slot != target)
+			continue;
+		if (request != PERF_EVENT_IOC_RESET) {
+			slot->is_enabled = request == PERF_EVENT_IOC_ENABLE;
+			continue;
+		}
+		/* What children that have exited counted may stay. */
+		slot->count.low = 0;
+		if (!slot->has_had_children)
+			slot->count.high = 0;
+	}
+	if (request == PERF_EVENT_IOC_ENABLE)
+		let_groups_settle();
+}
+
+/* One hit disables the event. Whether its siblings still see that hit is a matter of order. */
+static void use_up_limit(struct slot *limited)
+{
+	model.probe->fire(NULL);
+	/* The interrupt that disables it may be late, but a switch does not wait for that. */
+	sleep_once(NULL);
+	for_each_slot(slot) {
+		struct range hits = { slot == limited || slot->leader != limited, 1 };
+
+		slot->gains_time = true;
+		if (!slot->is_exact)
+			hits = (struct range){ 0, UNBOUNDED };
+		if (is_on(slot) && runs_on(slot, model.cpu))
+			expect_hits(slot, hits);
+	}
+	limited->is_enabled = false;
+	suspect(model.probe->refresh_fix);
+}
+
+static void refresh(struct slot *slot, const struct step *step)
+{
+	const struct event *event = &slot->event;
+	bool will_run = runs_on(slot, model.cpu) &&
+			(slot->leader == slot || slot->leader->is_enabled);
+	/* Limits add up. */
+	bool once = step->once && will_run && slot->is_exact && !event->pid && !slot->has_limit;
+
+	if (!answers(slot, event->attr.sample_period && !event->attr.inherit,
+		     event_ioctl(event, PERF_EVENT_IOC_REFRESH, once ? 1 : NO_LIMIT)))
+		return;
+	slot->is_enabled = true;
+	slot->has_limit = !once;
+	let_groups_settle();
+	if (once)
+		use_up_limit(slot);
+}
+
+static void map_ring(struct slot *slot)
+{
+	if (!may_map(slot)) {
+		answers(slot, false, event_try_map(&slot->event, 0, PROT_READ, MAP_SHARED));
+	} else if (!slot->has_had_ring) {
+		/* A second ring would make the kernel wait for a grace period. */
+		event_map(&slot->event, 1);
+		slot->output = slot;
+		slot->has_had_ring = true;
+	}
+}
+
+static void set_output(struct slot *slot, const struct slot *target)
+{
+	bool is_valid = slot->output != slot && may_write_to(slot, target);
+
+	/* Kernels differ in whether an event that may not map a ring may borrow one. */
+	if (!target->is_open || (is_valid && (slot->has_had_ring || !may_map(slot))))
+		return;
+	if (answers(slot, is_valid,
+		    event_ioctl(&slot->event, PERF_EVENT_IOC_SET_OUTPUT, target->event.fd))) {
+		slot->output = target->output;
+		slot->has_had_ring = true;
+	}
+}
+
+static void poll_ring(struct slot *slot)
+{
+	struct slot *owner = slot->output;
+	int ready = event_poll(&slot->event, POLLIN | POLLRDNORM);
+
+	agree(!(ready & POLLHUP) == !!owner, slot, "poll() gives %s, and it has %s ring",
+	      owner ? "POLLHUP" : "no POLLHUP", owner ? "a" : "no");
+	if (!owner || !owner->is_due)
+		return;
+	if (ready == POLLIN)
+		suspect("fix_poll_rdnorm");
+	agree(ready == (POLLIN | POLLRDNORM), slot, "its ring has a sample, and poll() gives %#x",
+	      ready);
+	owner->is_due = false;
+}
+
+void step_on_event(struct slot *slot, const struct step *step)
+{
+	uint64_t period = 1;
+
+	if (slot->is_open == (step->action == STEP_OPEN))
+		return;
+	switch (step->action) {
+	case STEP_OPEN:
+		return open_event(slot, step);
+	case STEP_CLOSE:
+		return close_event(slot);
+	case STEP_ENABLE:
+		return switch_events(slot, step, PERF_EVENT_IOC_ENABLE);
+	case STEP_DISABLE:
+		return switch_events(slot, step, PERF_EVENT_IOC_DISABLE);
+	case STEP_RESET:
+		return switch_events(slot, step, PERF_EVENT_IOC_RESET);
+	case STEP_REFRESH:
+		return refresh(slot, step);
+	case STEP_PERIOD:
+		answers(slot, slot->event.attr.sample_period,
+			event_ioctl(&slot->event, PERF_EVENT_IOC_PERIOD, (uintptr_t)&period));
+		return;
+	case STEP_MAP:
+		return map_ring(slot);
+	case STEP_UNMAP:
+		return unmap_ring(slot);
+	case STEP_POLL:
+		return poll_ring(slot);
+	default:
+		return set_output(slot, &model.slots[step->other]);
+	}
+}

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The model's state: what it knows of each event of a sequence, and of the tasks. */
+#ifndef PERF_PROBE_SLOTS_H
+#define PERF_PROBE_SLOTS_H
+
+#include "cases/sequence/model.h"
+
+#define UNBOUNDED	BIT_ULL(32)
+
+struct range {
+	uint64_t low, high;
+};
+
+struct slot {
+	struct event event;
+	uint64_t id;
+	int age;
+	bool is_open, is_exact, is_enabled, has_limit, has_had_ring, has_had_children;
+	bool is_in_child;	/* the living child has a copy */
+	bool outgrew_child;	/* it leads a group that has gained a member since then */
+	bool is_due;		/* poll() must report its ring */
+	bool was_crowded;	/* its ring may have lost samples */
+	struct slot *leader;	/* itself, unless it is a sibling */
+	struct slot *output;	/* whose mapping takes its samples, or NULL */
+	/* What it may show after this step. */
+	struct range count, nr_samples;
+	bool gains_time;
+	struct read_values last_read;
+};
+
+extern struct model {
+	struct slot slots[NR_SLOTS];
+	const struct probe *probe;
+	int cpus[2];
+	int cpu, child_cpu;	/* where the task is, and where its living child is */
+	pid_t child;		/* or 0 */
+	struct disagreement *disagreement;
+} model;
+
+/* The first open one from there on, or NULL. */
+struct slot *next_open(struct slot *slot);
+
+#define for_each_slot(each) \
+	for (struct slot *(each) = next_open(model.slots); (each); (each) = next_open((each) + 1))
+
+bool is_on(const struct slot *slot);
+bool runs_on(const struct slot *slot, int cpu);
+/* It counts that many more hits, and samples them if it has a period and a ring. */
+void expect_hits(struct slot *slot, struct range hits);
+/* Kernels differ in whether a change to a running group acts before it is next scheduled. */
+void restart_group(struct slot *leader);
+void let_groups_settle(void);
+
+/* Ends the sequence unless the kernel agrees. */
+void __printf(3, 4) agree(bool agrees, const struct slot *slot, const char *format, ...);
+/* A disagreement from now on may be the bug that this case looks for. */
+void suspect(const char *fix_case);
+
+void step_on_event(struct slot *slot, const struct step *step);
+void step_of_task(enum action action);
+/* The known amount of work, by the task itself. */
+void work_here(void);
+void compare_with_kernel(void);
+
+#endif
