@@ -245,6 +245,8 @@ judge()
 	fi
 	read -r status reached <"$tmp/results/$1.status"
 	failed=$(failed_features "$1")
+	# A sequence that trips over a missing fix is reported as that fix.
+	[[ -z $sequences || -z $failed || $failed == -* ]] || failed=sequences
 	# A warning or a crash may be the very symptom of a missing fix.
 	if is_revert "$1" && [[ $status =~ warned|crashed && " $failed " == *" ${feature[$1]} "* ]]
 	then

@@ -76,7 +76,9 @@ static void open_event(struct slot *slot, const struct step *step)
 	};
 	if (other->is_open && step->grouped) {
 		join_group(slot, other->leader);
-	} else if (other->is_open && may_write_to(slot, other) && may_map(slot)) {
+	} else if (other->is_open && other->output && !slot->event.pid) {
+		slot->event.cpu = other->event.cpu;
+		slot->event.attr.inherit &= may_map(slot);
 		slot->event.leader = &other->event;
 		slot->event.flags |= PERF_FLAG_FD_OUTPUT | PERF_FLAG_FD_NO_GROUP;
 		slot->output = other->output;
