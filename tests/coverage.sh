@@ -33,7 +33,7 @@ measure()
 		gcov --json-format --stdout "$file" | jq -r '.files[] | .file as $file | .lines[] |
 			"\($file) \(.function_name) \(.line_number) \(.count)"'
 		[ -z "$keep" ] || gcov --stdout "$file" >"$keep/$1-$(tr / - <<<"${file:2:-5}").txt"
-	done < <(find . -name '*.gcda' ! -name 'pmu_model*' ! -name 'hw_clock.*') >>"$tmp/lines"
+	done < <(find . -name '*.gcda' ! -name 'hw_clock.*') >>"$tmp/lines"
 }
 
 summarise()

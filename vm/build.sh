@@ -106,7 +106,7 @@ update_build()
 		return
 	fi
 	{ grep -E -m 10 -A 3 'error[: ]|undefined' "$build/log" || tail -n 20 "$build/log"; } >&2
-	! grep -Eq '(pmu_model|hw_clock)\.[ch]:.*error' "$build/log" ||
+	! grep -Eq '(events/pmu/.*|pmu_model|hw_clock)\.[ch]:.*error' "$build/log" ||
 		untested "the PMU model does not fit $source"
 	untested "the kernel does not build"
 }

@@ -75,7 +75,7 @@ help()
 
 	Machines (* a modelled PMU under the real driver, built from source):
 	END
-	machine_rows | awk -F'|' '{ printf "  %-13s%s %s\n", $1, $5 ~ /pmu_model=/ ? "*" : " ", $7 }'
+	machine_rows | awk -F'|' '{ printf "  %-15s%s %s\n", $1, $5 ~ /pmu_model=/ ? "*" : " ", $7 }'
 	cat <<-END
 
 	Exit status, as for git bisect run: 0 good; 1 bad, or the kernel warned, crashed

@@ -69,7 +69,7 @@ print_row()
 	else
 		detail=$(sed -n '$s/^\(perf_probe: \)\?//p' "$logs/$1.err")
 	fi
-	printf '%-13s %-9s %s\n' "$1" "$(verdict "$2")" "$detail"
+	printf '%-15s %-9s %s\n' "$1" "$(verdict "$2")" "$detail"
 }
 
 run_series()

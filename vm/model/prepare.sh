@@ -9,6 +9,7 @@ here=$(dirname "$0")
 . "$here/../edit.sh"
 
 events=arch/x86/events
+entry=arch/x86/include/asm/entry-common.h
 
 require()
 {
@@ -20,15 +21,17 @@ require $events/perf_event.h '\<wrmsr[lq]\(' 'writes registers in a way that the
 require $events/intel/core.c '\<rdmsr[lq]\(' 'reads registers in a way that the model misses'
 require $events/core.c '\<rdpmcl?\(' 'reads counters in a way that the model misses'
 
-for file in pmu_model.c pmu_model.h hw_clock.c; do
-	edit_add $events/$file <"$here/$file"
+for file in "$here"/pmu/* "$here"/pmu_model.h "$here"/hw_clock.c; do
+	edit_add "$events/${file#"$here"/}" <"$file"
 done
-edit_append $events/Makefile 'obj-y += hw_clock.o pmu_model.o'
-edit_append $events/Makefile 'CFLAGS_pmu_model.o += -std=gnu11'
+edit_append $events/Makefile 'obj-y += hw_clock.o pmu/'
 edit_prepend $events/perf_event.h '#include "pmu_model.h"'
 if source_has include/linux/hrtimer.h '\<hrtimer_setup\('; then
-	edit_prepend $events/pmu_model.c '#define HAVE_HRTIMER_SETUP'
+	edit_prepend $events/pmu/overflow.c '#define HAVE_HRTIMER_SETUP'
 fi
+hook=arch_enter_from_user_mode
+source_has $entry $hook || hook=arch_check_user_regs
+edit_append $entry "$(sed "1d; s/ENTER_HOOK/$hook/" "$here/entry_hooks.h")"
 source_has $events/intel/core.c 'get_this_hybrid_cpu_type\(' || edit_apply "$here/core_type.edits"
 
 edit_add include/linux/perf_hw_clock.h <"$here/perf_hw_clock.h"

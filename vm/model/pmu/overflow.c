@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Overflows, PEBS records and interrupts. A sampling counter stalls one event short of
+ * its overflow until a 1 ms tick lands in a mode that it counts, so a period gives one
+ * sample and at most 1000 arrive each second.
+ */
+#include "model.h"
+
+#include <asm/irq_regs.h>
+#include <linux/cpuhotplug.h>
+
+#define TICK_NS			NSEC_PER_MSEC
+#define PEBS_L1_HIT		1
+#define PEBS_LATENCY		5
+#define ZEN4_RESERVED_STATUS	BIT_ULL(59)
+
+static nmi_handler_t handlers[4];
+
+int pmu_model_add_handler(nmi_handler_t handler)
+{
+	for (int i = 0; i < ARRAY_SIZE(handlers); i++) {
+		if (!handlers[i]) {
+			handlers[i] = handler;
+			return 0;
+		}
+	}
+	return -ENOSPC;
+}
+
+static void fill_groups(struct core *core, void *next, u64 groups, struct pt_regs *regs,
+			const struct instruction *instruction)
+{
+	if (groups & PEBS_DATACFG_MEMINFO) {
+		/* The address, the source and the latency. Newer trees split them into fields. */
+		u64 *words = next;
+
+		if (instruction && (instruction->loads || instruction->stores)) {
+			words[0] = instruction->address;
+			words[1] = PEBS_L1_HIT;
+			words[2] = PEBS_LATENCY;
+		}
+		next += sizeof(struct pebs_meminfo);
+	}
+	if (groups & PEBS_DATACFG_GP) {
+		*(struct pebs_gprs *)next = (struct pebs_gprs){
+			.flags = regs->flags, .ip = regs->ip, .sp = regs->sp, .bp = regs->bp,
+			.ax = regs->ax, .bx = regs->bx, .cx = regs->cx, .dx = regs->dx,
+			.si = regs->si, .di = regs->di, .r8 = regs->r8, .r9 = regs->r9,
+			.r10 = regs->r10, .r11 = regs->r11, .r12 = regs->r12,
+			.r13 = regs->r13, .r14 = regs->r14, .r15 = regs->r15,
+		};
+		next += sizeof(struct pebs_gprs);
+	}
+	if (groups & PEBS_DATACFG_XMMS)
+		next += sizeof(struct pebs_xmm);
+	if (groups & PEBS_DATACFG_LBRS)
+		model_copy_lbrs(core, next, (u8)(groups >> PEBS_DATACFG_LBR_SHIFT) + 1);
+}
+
+/* Appends a record; true when the buffer reaches its threshold. */
+static bool write_pebs(struct core *core, int i, struct pt_regs *regs,
+		       const struct instruction *instruction)
+{
+	struct cpu_hw_events *cpuc = this_cpu_ptr(&cpu_hw_events);
+	struct debug_store *ds = cpuc->ds;
+	struct pebs_basic *basic = (void *)ds->pebs_index;
+	u64 groups = pmu_model->pebs_baseline ? cpuc->active_pebs_data_cfg : 0;
+	int size = pmu_model->pebs_baseline ? cpuc->pebs_record_size : sizeof(*basic);
+	int first_fixed = pmu_model->pebs_format < 5 ? 8 : 32;
+
+	core->counters[i].value = ds->pebs_event_reset[i < GENERAL ? i : first_fixed + i - GENERAL];
+	if (ds->pebs_index + size > ds->pebs_absolute_maximum)
+		return true;
+	memset(basic, 0, size);
+	*(u64 *)basic = (u64)size << 48 | (u32)groups;	/* bit fields only in newer trees */
+	basic->ip = instruction ? instruction->from : regs->ip;
+	basic->applicable_counters = BIT_ULL(model_status_bit(i));
+	basic->tsc = rdtsc();
+	fill_groups(core, basic + 1, groups, regs, instruction);
+	ds->pebs_index += size;
+	return ds->pebs_index >= ds->pebs_interrupt_threshold;
+}
+
+static bool is_stalled(struct core *core, int i, enum mode mode)
+{
+	return core->counters[i].value == COUNTER_MAX && model_counts(core, i, mode);
+}
+
+void model_overflow(struct core *core, struct pt_regs *regs, const struct instruction *instruction)
+{
+	for (int i = 0; i < COUNTERS; i++) {
+		if (!is_stalled(core, i, user_mode(regs) ? USER_MODE : KERNEL_MODE) ||
+		    (instruction && !model_causes_event(core, i, instruction)))
+			continue;
+		if (!(core->pebs_enable & BIT_ULL(model_status_bit(i)))) {
+			core->counters[i].value = 0;
+			core->global_status |= BIT_ULL(model_status_bit(i));
+			core->interrupt_due |= !!(model_control(core, i) & ARCH_PERFMON_EVENTSEL_INT);
+			if (pmu_model->zen4_errata)
+				core->global_status |= ZEN4_RESERVED_STATUS;
+		} else if (write_pebs(core, i, regs, instruction)) {
+			core->global_status |= GLOBAL_STATUS_BUFFER_OVF;
+			core->interrupt_due = true;
+		}
+	}
+}
+
+void model_interrupt(struct core *core, struct pt_regs *regs)
+{
+	if (!core->interrupt_due)
+		return;
+	core->interrupt_due = false;
+	/* As nmi_handle() does; the drivers rely on it. */
+	rcu_read_lock();
+	for (int i = 0; i < ARRAY_SIZE(handlers) && handlers[i]; i++)
+		handlers[i](NMI_LOCAL, regs);
+	rcu_read_unlock();
+}
+
+/* Whether a sample in user mode is due that must know which instructions led to it. */
+static bool overflow_needs_steps(struct core *core)
+{
+	for (int i = 0; i < COUNTERS; i++)
+		if (is_stalled(core, i, USER_MODE) &&
+		    (model_records_branches(core) || model_needs_steps(core, i)))
+			return true;
+	return false;
+}
+
+static enum hrtimer_restart tick(struct hrtimer *timer)
+{
+	struct core *core = this_cpu_ptr(&pmu_model_cores);
+	struct pt_regs *regs = get_irq_regs();
+
+	model_advance(core, KERNEL_MODE);
+	if (overflow_needs_steps(core))
+		model_step_to_overflow(core);
+	if (regs && !(user_mode(regs) && core->steps_to_overflow))
+		model_overflow(core, regs, NULL);
+	if (regs && core->ibs_ctl & IBS_OP_ENABLE) {
+		core->ibs_ctl |= IBS_OP_VAL;
+		core->ibs_rip = regs->ip;
+		core->interrupt_due = true;
+	}
+	if (regs)
+		model_interrupt(core, regs);
+	core->ticking = model_in_use(core);
+	hrtimer_forward_now(timer, TICK_NS);
+	return core->ticking ? HRTIMER_RESTART : HRTIMER_NORESTART;
+}
+
+/*
+ * Idle cores do not tick, or 40 of them would keep QEMU's one thread busy. The
+ * phase is kept, so that a task which runs for less than a tick is sampled too.
+ */
+void model_resume_tick(struct core *core)
+{
+	if (!core->online || core->ticking || !model_in_use(core))
+		return;
+	core->ticking = true;
+	hrtimer_forward_now(&core->tick, TICK_NS);
+	hrtimer_start_expires(&core->tick, HRTIMER_MODE_ABS_PINNED_HARD);
+}
+
+static int start_tick(unsigned int cpu)
+{
+	struct core *core = &per_cpu(pmu_model_cores, cpu);
+
+#ifdef HAVE_HRTIMER_SETUP
+	hrtimer_setup(&core->tick, tick, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_PINNED_HARD);
+#else
+	hrtimer_init(&core->tick, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_PINNED_HARD);
+	core->tick.function = tick;
+#endif
+	local_irq_disable();
+	core->online = true;
+	model_resume_tick(core);
+	local_irq_enable();
+	return 0;
+}
+
+static int stop_tick(unsigned int cpu)
+{
+	struct core *core = &per_cpu(pmu_model_cores, cpu);
+
+	core->online = false;
+	hrtimer_cancel(&core->tick);
+	core->ticking = false;
+	return 0;
+}
+
+static int __init start_ticks(void)
+{
+	if (!pmu_model)
+		return 0;
+	return min(0, cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmu_model", start_tick, stop_tick));
+}
+late_initcall(start_ticks);
