@@ -28,7 +28,8 @@ $(call check_path,the kselftest framework,$(KSFT_DIR))
 $(call check_path,the kselftest framework,$(realpath $(KSFT_DIR)))
 
 TEST_GEN_PROGS := base_test perf_probe_test clockid_test precise_ip_test hybrid_test
-TEST_GEN_PROGS += sample_test count_test notify_test pmu_test core_test sequence_test fix_test
+TEST_GEN_PROGS += sample_test branch_test count_test notify_test trace_test pmu_test core_test
+TEST_GEN_PROGS += aux_test sequence_test settings_test fix_test
 TEST_GEN_FILES := perf_probe_report programs $(if $(KDIR),probe_pmu.ko)
 TEST_PROGS_EXTENDED := run.sh
 

@@ -27,7 +27,7 @@
 #define CAP_SHARED_CONTEXT	0
 #endif
 
-enum { BIG, LITTLE, PLAIN, DEVICE, TRACER, NR_PMUS };
+enum { BIG, LITTLE, PLAIN, DEVICE, TRACER, LONE_TRACER, NR_PMUS };
 
 struct probe_pmu {
 	struct pmu pmu;
@@ -160,7 +160,8 @@ static int device_event_init(struct perf_event *event)
 
 static int tracer_event_init(struct perf_event *event)
 {
-	if (event->attr.type != event->pmu->type || !is_from_suite(event))
+	if (event->attr.type != event->pmu->type || event->attr.bp_type != PROBE_KEY ||
+	    !capable(CAP_SYS_MODULE))
 		return -ENOENT;
 	return accept_event(event);
 }
@@ -309,6 +310,10 @@ static struct probe_pmu probe_pmus[NR_PMUS] = {
 	[TRACER] = {
 		.name = PROBE_TRACER,
 	},
+	[LONE_TRACER] = {
+		.name = PROBE_LONE_TRACER,
+		.pmu.capabilities = PERF_PMU_CAP_EXCLUSIVE,
+	},
 };
 
 static int __init register_pmu(int index)
@@ -333,7 +338,7 @@ static int __init register_pmu(int index)
 #else
 	pmu->filter = probe_filter;
 #endif
-	if (index == TRACER) {
+	if (index >= TRACER) {
 		pmu->event_init = tracer_event_init;
 		probe_make_tracer(pmu);
 	}

@@ -12,11 +12,12 @@
 #define PROBE_PLAIN		"probe_plain"	/* no generic events, filters or samples */
 #define PROBE_DEVICE		"probe_gpu_0000_03_00.0"
 #define PROBE_TRACER		"probe_tracer"	/* an AUX area and an address filter */
+#define PROBE_LONE_TRACER	"probe_lone_tracer"	/* the same, for one event at a time */
 
 #define PROBE_BIG_PRECISE	3
 #define PROBE_LITTLE_PRECISE	1
 
-/* In aux_watermark, which these PMUs have no use for: the event is the suite's. */
+/* The event is the suite's: in bp_type for a tracer, and in aux_watermark for the others. */
 #define PROBE_KEY		0x70726f62
 
 /* Values of config that are more than a counter. */
@@ -30,7 +31,10 @@ enum probe_tracer_config {
 	/* Whenever it leaves the CPU, it reports config2 bytes with the AUX flags in config1. */
 	PROBE_TRACES,
 	PROBE_TRACES_CHILDREN,	/* the same, but only its inherited copies do */
+	PROBE_SKIPS_AND_TRACES,	/* the same, after leaving out as many bytes */
 	/* Its count is: */
+	PROBE_READS_PAUSED,	/* 1 if the core has paused it */
+	PROBE_READS_FILTER_ACTION,
 	PROBE_READS_FILTER_START,
 	PROBE_READS_FILTER_SIZE,
 	PROBE_READS_MAPPINGS,	/* those that the core has announced and not withdrawn */
@@ -61,6 +65,14 @@ static inline __u64 probe_value(__u64 address, unsigned int which)
 {
 	return address ^ which * 0x9e3779b97f4a7c15ULL;
 }
+
+/* What a tracer writes at that offset of its trace, or of a sample's AUX field. */
+static inline __u8 probe_trace_byte(__u64 offset)
+{
+	return (__u32)offset % 251 + 1;
+}
+
+#define PROBE_HW_ID	0x1d5eedULL	/* of an event with aux_output */
 
 static inline __u8 probe_raw_byte(unsigned int index)
 {

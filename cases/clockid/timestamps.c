@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "lib/checks/recording.h"
+#include "lib/perf/hold.h"
 #include "lib/perf/ring.h"
 #include "lib/pmu/core_pmu.h"
 #include "lib/pmu/probes.h"
@@ -227,9 +228,9 @@ EFFECT_RULE(breakpoint_takes_safe_clock)
 /* So is a tracepoint. */
 EFFECT_RULE(tracepoint_takes_safe_clock)
 {
-	struct event event = clocked(tracepoint_event("task/task_rename", WHO_AND_WHEN),
+	struct event event = clocked(rename_event(WHO_AND_WHEN),
 				     variant->row);
-	struct event holder = tracepoint_event("task/task_rename", 0);
+	struct event holder = rename_event(0);
 
 	/* Closing a tracepoint's last event is slow. */
 	event_open(&holder);

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Software counts, held between the work that a task did and what getrusage() saw of it. */
+#include <linux/userfaultfd.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "lib/checks/signs_of_life.h"
 #include "lib/perf/cgroup_event.h"
@@ -71,6 +75,55 @@ RULE(count_matches_usage)
 		       count);
 }
 
+struct held_page {
+	int faults;
+	char *address;
+};
+
+static struct held_page hold_page(void)
+{
+	char *address = mmap(NULL, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	struct uffdio_register range = {
+		.range = { (uintptr_t)address, getpagesize() }, .mode = UFFDIO_REGISTER_MODE_MISSING,
+	};
+	int faults = syscall(SYS_userfaultfd, 0);
+
+	need_call(faults >= 0 && !ioctl(faults, UFFDIO_API, &(struct uffdio_api){ .api = UFFD_API }) &&
+		  !ioctl(faults, UFFDIO_REGISTER, &range), "userfaultfd");
+	return (struct held_page){ faults, address };
+}
+
+static void supply_page(void *opaque)
+{
+	const struct held_page *page = opaque;
+	struct uffdio_zeropage zeroes = { .range = { (uintptr_t)page->address, getpagesize() } };
+	struct uffd_msg message;
+
+	need_call(read(page->faults, &message, sizeof(message)) > 0 &&
+		  !ioctl(page->faults, UFFDIO_ZEROPAGE, &zeroes), "userfaultfd");
+}
+
+/* A fault that has to wait for its page is a major one, as getrusage() has it. */
+RULE(waiting_fault_is_major)
+{
+	struct event event = counting(software_event(PERF_COUNT_SW_PAGE_FAULTS_MAJ));
+	const struct source *source = &sources[1];
+	struct held_page page = hold_page();
+	long before, charged;
+	uint64_t count;
+
+	start_child(supply_page, &page);
+	before = usage_of(source);
+	event_open(&event);
+	charged = -usage_of(source);
+	__atomic_load_n(page.address, __ATOMIC_RELAXED);
+	charged += usage_of(source);
+	if (!charged)
+		skip_untested("getrusage() does not count a wait for userfaultfd as a major fault");
+	count = event_count(&event);
+	expect_between("the count", charged, usage_of(source) - before, count);
+}
+
 /* Each move to another CPU counts as one migration. */
 RULE(each_migration_counts)
 {
@@ -109,5 +162,6 @@ TOPIC(NULL)
 {
 	add_row_cases("software_events", &count_matches_usage, sources, "count");
 	add_case("software_events", &each_migration_counts, "count_migrations");
+	add_case("software_events", &waiting_fault_is_major, "count_major_fault_waited");
 	add_case("cgroup_events", &cgroup_event_follows_task, "count_cgroup_move");
 }

@@ -2,7 +2,9 @@
 /* What a task may watch, what its children leave behind, and the prctl()s for its own events. */
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "lib/checks/signs_of_life.h"
@@ -11,6 +13,7 @@
 
 /* Far more than the few faults of the parent's own that a fork brings. */
 #define NR_TOUCHES	256
+#define NOBODY		65534
 
 static struct event fault_counter(void)
 {
@@ -110,8 +113,56 @@ RULE(untraceable_task_is_refused)
 	expect_refusal(&control, &event, EACCES);
 }
 
+static void become_nobody(void *ready)
+{
+	need_call(!setresuid(NOBODY, NOBODY, NOBODY), "setresuid");
+	prctl(PR_SET_DUMPABLE, 1);
+	/* The change of user has cleared this. */
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	for (close(*(int *)ready);; sleep_once(NULL))
+		touch_page();
+}
+
+/* In a child, since a task without capabilities could not end the other user's. */
+static void expect_refused_without_capabilities(void *event)
+{
+	struct event control = software_event(PERF_COUNT_SW_DUMMY);
+
+	drop_capabilities();
+	expect_refusal(&control, event, EACCES);
+}
+
+/* Another user's task is counted with privilege, and is EACCES without. */
+RULE(other_users_task_needs_privilege)
+{
+	struct event event = fault_counter();
+	int ready[2];
+	char byte;
+
+	if (!has_capability(CAP_SETUID) || !has_capability(CAP_SYS_PTRACE) || getuid() == NOBODY)
+		skip_untested("it needs CAP_SETUID and CAP_SYS_PTRACE");
+	need_call(!pipe(ready), "pipe");
+	event.pid = start_child(become_nobody, &ready[1]);
+	close(ready[1]);
+	need_call(!read(ready[0], &byte, 1), "read");
+	expect_counts(event, sleep_once, NULL);
+	run_in_child(expect_refused_without_capabilities, &event);
+}
+
+/* At the limit on open files, an event is EMFILE. */
+RULE(event_needs_a_descriptor)
+{
+	struct event event = software_event(PERF_COUNT_SW_DUMMY);
+
+	expect_open_errno(&event, 0);
+	need_call(!setrlimit(RLIMIT_NOFILE, &(struct rlimit){}), "setrlimit");
+	expect_open_errno(&event, EMFILE);
+}
+
 TOPIC(NULL)
 {
+	add_case("counting", &event_needs_a_descriptor, "count_no_descriptor");
+	add_case("other_task", &other_users_task_needs_privilege, "count_other_user");
 	add_case("task_prctl", &prctl_switches_own_events, "count_prctl");
 	add_case("inherit", &exited_tasks_stay_counted, "count_exited_tasks");
 	add_case("other_task", &target_must_exist, "count_no_target");

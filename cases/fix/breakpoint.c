@@ -52,7 +52,7 @@ static void expect_stepped_over(struct event event, int program, const char *kin
 RULE(breakpoint_with_bpf_is_stepped_over)
 {
 	struct event event = breakpoint_event(watched, 0);
-	int program = bpf_load_program();
+	int program = bpf_load_returning(1);
 
 	expect_stepped_over(event, program, "watchpoint");
 	if (!ARCH_IS_ARM64)

@@ -4,10 +4,9 @@
 #include <sched.h>
 
 #include "lib/perf/ring.h"
+#include "lib/pmu/branch_stack.h"
 #include "lib/pmu/intel.h"
-#include "lib/pmu/quirks.h"
 #include "lib/sys/task.h"
-#include "lib/sys/textfile.h"
 
 #define YIELDS		20
 #define ENDLESS_PERIOD	BIT_ULL(40)
@@ -15,16 +14,9 @@
 static struct event branch_event(void)
 {
 	const struct pmu *pmu = need_intel();
-	struct event event = cycles_sampling_event(pmu, PERF_SAMPLE_BRANCH_STACK);
-	long long depth = 0;
+	struct event event = branch_stack_event(pmu, 0);
 
 	need_sampling(pmu);
-	read_number(&depth, "%s/caps/branches", pmu->path);
-	if (!depth)
-		skip_untested("%s has no caps/branches", pmu->name);
-	event.attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY;
-	skip_if_quirk(ASK_BRANCH_STACK, event_open_errno(&event));
-	expect_open_errno(&event, 0);
 	return event;
 }
 

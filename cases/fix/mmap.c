@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Fixes of how a ring is mapped. */
 #include <errno.h>
-#include <fcntl.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "lib/perf/aux_area.h"
 #include "lib/perf/ring.h"
+#include "lib/sys/setting.h"
 #include "lib/sys/textfile.h"
 
 #define MLOCK_KB	"/proc/sys/kernel/perf_event_mlock_kb"
@@ -75,38 +74,21 @@ static long long pinned_kb(void)
 	return pinned;
 }
 
-/* Gives no verdict before the allowance is back. */
-static int map_page_without_allowance(const struct event *event)
-{
-	int sysctl = open(MLOCK_KB, O_WRONLY), error, length;
-	char before[32];
-
-	need_call(sysctl >= 0, "opening " MLOCK_KB);
-	need_call(!read_text(before, sizeof(before), MLOCK_KB), "reading " MLOCK_KB);
-	if (!strcmp(before, "0"))
-		skip_untested("perf_event_mlock_kb is 0, and cannot be lowered");
-	length = strlen(before);
-	need_call(pwrite(sysctl, "0", 1, 0) == 1, "writing " MLOCK_KB);
-	error = perf_call_errno(mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, event->fd, 0) ==
-				MAP_FAILED);
-	expect(pwrite(sysctl, before, length, 0) == length, "could not set " MLOCK_KB " back to %s",
-	       before);
-	return error;
-}
-
 /* Once the user's allowance is lowered, a new ring is charged its own size, and no older one's. */
 RULE(ring_is_charged_once)
 {
 	struct event older = software_event(PERF_COUNT_SW_DUMMY), newer = older;
 	long long charged, page_kb = getpagesize() / 1024;
-	int error;
+	long long allowance = 0;
 
+	read_number(&allowance, MLOCK_KB);
+	if (!allowance)
+		skip_untested("perf_event_mlock_kb is 0, and cannot be lowered");
 	event_open_ring(&older);
 	event_open(&newer);
 	charged = -pinned_kb();
-	error = map_page_without_allowance(&newer);
-	skip_if_mmap_is_limited(getpagesize(), error);
-	expect(!error, "mmap with no allowance: wanted success, got %s", errno_name(error));
+	change_setting(MLOCK_KB, 0);
+	expect_map_errno(&newer, 0, PROT_READ, MAP_SHARED, 0);
 	charged += pinned_kb();
 	expect_fixed(charged <= page_kb, "a ring of %lld kB added %lld kB to VmPin", page_kb,
 		     charged);

@@ -2,39 +2,19 @@
 /* Fixes of how events take turns when the PMU cannot hold them all. */
 #include <inttypes.h>
 
+#include "lib/checks/crowd.h"
 #include "lib/checks/switches.h"
 #include "lib/perf/cgroup_event.h"
 #include "lib/perf/ring.h"
-#include "lib/pmu/core_pmu.h"
-#include "lib/pmu/counters.h"
 #include "lib/sys/other_users.h"
 #include "lib/sys/work.h"
 
 #define SPINS_BETWEEN_READS	4
 
-static struct event timed_cycles(void)
-{
-	const struct pmu *pmu = need_usable_core_pmu();
-	struct event event = cycles_event(pmu);
-
-	need_counting(pmu);
-	event.attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
-	return event;
-}
-
 static void open_and_enable(struct event *event)
 {
 	event_open(event);
 	event_enable(event);
-}
-
-static bool gets_a_turn(const struct event *event)
-{
-	struct deadline deadline = deadline_start();
-
-	while (!event_read(event).running && !deadline_passed(&deadline))
-		spin();
-	return event_read(event).running;
 }
 
 static void __noreturn fail_for_no_turn(const struct event *event)
@@ -47,7 +27,7 @@ static void __noreturn fail_for_no_turn(const struct event *event)
 /* An exclusive event and a plain one take turns, whichever of them came first. */
 RULE(exclusive_event_takes_turns)
 {
-	struct event base = timed_cycles();
+	struct event base = timed_cycles(need_usable_core_pmu());
 
 	for (int exclusive_first = 0; exclusive_first <= 1; exclusive_first++) {
 		struct event first = base, second = base;
@@ -71,7 +51,7 @@ RULE(exclusive_event_takes_turns)
 /* A group that never fits does not keep the events behind it from their turn. */
 RULE(rotation_passes_a_group_that_never_fits)
 {
-	struct event pinned = timed_cycles(), group = pinned, behind = pinned;
+	struct event pinned = timed_cycles(need_usable_core_pmu()), group = pinned, behind = pinned;
 	unsigned int size = open_largest_group(&group);
 
 	if (size == MAX_COUNTERS)
@@ -133,7 +113,7 @@ static struct first_turn watch_first_turn(struct event rival)
 /* A cgroup's event is charged running time from its rotation on, not from the last read. */
 RULE(cgroup_time_follows_rotation)
 {
-	struct event event = timed_cycles();
+	struct event event = timed_cycles(need_usable_core_pmu());
 	struct first_turn turn;
 	struct cgroup cgroup;
 	uint64_t elapsed;

@@ -37,7 +37,7 @@ RULE(callchain_has_no_frame_twice)
 	struct event event;
 
 	need_x86_callchains();
-	event = tracepoint_event("task/task_rename", WITH_CALLCHAIN);
+	event = rename_event(WITH_CALLCHAIN);
 	event.attr.exclude_callchain_user = 1;
 	hold_event(event);
 	event_start(&event);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Fixes of PERF_EVENT_IOC_REFRESH, with which a program profiles itself. */
 #include "lib/checks/signs_of_life.h"
+#include "lib/perf/hold.h"
 #include "lib/pmu/probes.h"
 #include "lib/sys/work.h"
 
@@ -25,7 +26,7 @@ RULE(breakpoint_is_armed_again)
 /* It does so for a tracepoint too. */
 RULE(tracepoint_is_armed_again)
 {
-	expect_armed_again(tracepoint_event("task/task_rename", 0), touch_and_rename, NULL);
+	expect_armed_again(rename_event(0), touch_and_rename, NULL);
 }
 
 TOPIC(NULL)

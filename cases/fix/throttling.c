@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Fixes of how many samples an event may take between two ticks. */
-#include <fcntl.h>
 #include <limits.h>
-#include <stdio.h>
 #include <sys/param.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "lib/catalog/fix.h"
 #include "lib/perf/ring.h"
-#include "lib/sys/textfile.h"
+#include "lib/sys/setting.h"
 #include "lib/sys/work.h"
 
 #define SAMPLE_RATE	"/proc/sys/kernel/perf_event_max_sample_rate"
@@ -22,37 +19,6 @@ struct throttlings {
 	/* The earliest sample to be throttled, counted from the last one that was. */
 	unsigned int earliest;
 };
-
-static long long usual_rate;
-
-static bool set_sample_rate(long long rate)
-{
-	int fd = open(SAMPLE_RATE, O_WRONLY);
-	bool written;
-
-	if (fd < 0)
-		return false;
-	written = dprintf(fd, "%lld\n", rate) > 0;
-	close(fd);
-	return written;
-}
-
-static void note_sample_rate(void)
-{
-	if (read_number(&usual_rate, SAMPLE_RATE))
-		usual_rate = 0;
-}
-
-/* For a case that ended before it could. */
-static bool restore_sample_rate(void)
-{
-	long long rate;
-
-	return !usual_rate || read_number(&rate, SAMPLE_RATE) || rate == usual_rate ||
-	       set_sample_rate(usual_rate);
-}
-
-static const struct fixture sample_rate = { note_sample_rate, restore_sample_rate };
 
 static long ticks_per_second(void)
 {
@@ -74,7 +40,7 @@ static struct throttlings sample_with_limit(unsigned int samples_per_tick)
 
 	event.attr.sample_period = PERIOD_NS;
 	event_open_ring(&event);
-	need_call(set_sample_rate(samples_per_tick * ticks_per_second()), "writing " SAMPLE_RATE);
+	change_setting(SAMPLE_RATE, samples_per_tick * ticks_per_second());
 	event_enable(&event);
 	for (unsigned int samples = 0; samples < TICKS * samples_per_tick;) {
 		if (!next_record(&event, &record)) {
@@ -91,7 +57,7 @@ static struct throttlings sample_with_limit(unsigned int samples_per_tick)
 		}
 	}
 	event_close(&event);
-	need_call(restore_sample_rate(), "writing " SAMPLE_RATE);
+	need_call(restore_setting(changed_setting), "writing " SAMPLE_RATE);
 	return seen;
 }
 
@@ -123,7 +89,7 @@ RULE(limit_may_be_reached)
 		     "with a limit of 2 for each tick, the second sample was throttled");
 }
 
-TOPIC(&sample_rate)
+TOPIC(NULL)
 {
 	add_fix_case("f51972e6f8b9", &limit_of_one_holds, NULL);
 	add_fix_case("15def34e2635", &limit_may_be_reached, NULL);

@@ -6,15 +6,6 @@
 #include "lib/perf/ring.h"
 #include "lib/sys/tracefs.h"
 
-/* Only rename_self() hits it. Without RAW, a kernel that lacks b9c44b91476b pads the samples. */
-static struct event rename_event(uint64_t sample_type)
-{
-	struct event event = tracepoint_event("task/task_rename", sample_type);
-
-	hold_event(event);
-	return event;
-}
-
 /* A tracepoint's sample has no room for the raw data unless it has that data. */
 RULE(sample_has_only_what_was_asked)
 {

@@ -21,17 +21,12 @@
 /* The wakeup comes from an interrupt that is already raised, or at the next tick. */
 #define WAKEUP_LIMIT_MS		1000
 
-static struct event tracer_event(enum probe_tracer_config config)
-{
-	return test_event(test_pmu(PROBE_TRACER), config);
-}
-
 static void start_tracing(struct event *event, uint64_t flags, uint64_t size)
 {
 	event->attr.config1 = flags;
 	event->attr.config2 = size;
 	event_open_ring(event);
-	event_map_aux(event);
+	event_map_aux(event, PROT_READ | PROT_WRITE);
 	event_enable(event);
 }
 
@@ -139,7 +134,7 @@ RULE(huge_aux_area_is_refused)
 	if (error == EPERM)
 		skip_if_mmap_is_limited(size, error);
 	expect(error == ENOMEM, "a huge AUX area: wanted ENOMEM, got %s", errno_name(error));
-	event_map_aux(&event);
+	event_map_aux(&event, PROT_READ | PROT_WRITE);
 }
 
 static void expect_failure_untold(const struct event *event, bool failed, const char *mapping)

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What sysfs says of every PMU. Nothing is opened. */
+#include <errno.h>
 #include <string.h>
 
 #include "lib/pmu/core_pmu.h"
 #include "lib/pmu/pmu_format.h"
+#include "lib/pmu/quirks.h"
 
 static void observed_or_skip(bool observed, const char *reason)
 {
@@ -97,9 +99,15 @@ EFFECT_RULE(events_encode)
 		if (hides_formats(pmu))
 			continue;
 		for_each_pmu_file(name, pmu, "events") {
+			const char *problem;
+
 			if (*event_file_suffix(name))
 				continue;
-			expect_no_problem(pmu_encode_event(pmu, name, &event));
+			problem = pmu_encode_event(pmu, name, &event);
+			if (problem && pmu->is_core && strstr(problem, " in_tx has no format") &&
+			    quirk_for(ASK_TX_FORMAT, ENOENT))
+				continue;
+			expect_no_problem(problem);
 			seen = true;
 		}
 	}

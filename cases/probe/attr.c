@@ -12,7 +12,6 @@
 #include "lib/sys/work.h"
 
 #define RESERVED_2_OFFSET	110
-#define NR_AUX_ACTIONS		3
 #define FIRST_FREE_SAMPLE_BIT	25
 #define FIRST_FREE_READ_BIT	5
 /* New flags are taken from the low end, two or so a year. */
@@ -233,7 +232,7 @@ RULE(aux_actions_are_refused)
 	int want = kernel_attr_size() > offsetof(struct attr_tail, aux_action) ? EINVAL : E2BIG;
 
 	for (int place = 0; place < NR_AUX_ACTIONS; place++) {
-		event.tail.aux_action = bitfield_mask(place) | bitfield_mask(place) >> 32;
+		event.tail.aux_action = aux_action_mask(place);
 		set_context("aux_action=%#x", event.tail.aux_action);
 		if (event_open_errno(&event) != EOPNOTSUPP)
 			expect_refusal(&control, &event, want);

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "lib/perf/ring.h"
@@ -84,7 +86,7 @@ RULE(exec_cannot_enable_and_remove)
 struct perf_signal {
 	void *address;
 	unsigned long data;
-	uint32_t type;
+	uint32_t type, flags;
 };
 
 static struct perf_signal last_signal;
@@ -143,6 +145,40 @@ EFFECT_RULE(timer_raises_sigtrap)
 	expect_sigtrap(with_sigtrap(timer_event(0)), 0);
 }
 
+static void take_blocked_sigtrap(void *info)
+{
+	struct event event = with_sigtrap(fault_event(0));
+	struct deadline deadline = deadline_start();
+	sigset_t trap;
+
+	sigemptyset(&trap);
+	sigaddset(&trap, SIGTRAP);
+	sigprocmask(SIG_BLOCK, &trap, NULL);
+	/* A kernel that forces the signal through would leave a core file. */
+	prctl(PR_SET_DUMPABLE, 0);
+	event_set_flag(&event, ATTR_REMOVE_ON_EXEC);
+	event_open(&event);
+	event_enable(&event);
+	for (touch_page(); sigtimedwait(&trap, info, &(struct timespec){}) != SIGTRAP; spin())
+		expect(!deadline_passed(&deadline), "no SIGTRAP is pending after an overflow");
+}
+
+/* A SIGTRAP that is blocked waits, and says with TRAP_PERF_FLAG_ASYNC that it did. */
+EFFECT_RULE(blocked_sigtrap_is_asynchronous)
+{
+	siginfo_t *info = shared_alloc(sizeof(*info));
+	pid_t child = start_child(take_blocked_sigtrap, info);
+	int status;
+
+	depend_on("probe_sigtrap");
+	need_call(waitpid(child, &status, 0) == child, "waitpid");
+	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGTRAP)
+		skip_absent("a blocked SIGTRAP ends the task");
+	memcpy(&last_signal, (char *)info + offsetof(siginfo_t, si_addr), sizeof(last_signal));
+	expect_equal("si_perf_flags", TRAP_PERF_FLAG_ASYNC, last_signal.flags);
+	effect_observed();
+}
+
 /* The signal needs a task to go to, and must not reach another program after an exec. */
 RULE(sigtrap_needs_task_and_removal)
 {
@@ -163,5 +199,6 @@ TOPIC(NULL)
 		 "probe_remove_and_enable_on_exec");
 	add_case("sigtrap", &overflow_raises_sigtrap, "probe_sigtrap");
 	add_case("sigtrap", &timer_raises_sigtrap, "probe_sigtrap_timer");
+	add_case("sigtrap_async", &blocked_sigtrap_is_asynchronous, "probe_sigtrap_blocked");
 	add_case("sigtrap", &sigtrap_needs_task_and_removal, "probe_sigtrap_refused");
 }

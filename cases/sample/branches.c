@@ -3,36 +3,12 @@
 #include "lib/checks/recording.h"
 #include "lib/checks/registers.h"
 #include "lib/perf/ring.h"
-#include "lib/pmu/core_pmu.h"
+#include "lib/pmu/branch_stack.h"
 #include "lib/pmu/pmu_format.h"
 #include "lib/pmu/quirks.h"
 #include "lib/sys/kernel.h"
 #include "lib/sys/privilege.h"
-#include "lib/sys/textfile.h"
 #include "lib/sys/work.h"
-
-/* Not every driver that records branches says so in sysfs, but each that says so does. */
-static struct event branch_stack_event(const struct pmu *pmu)
-{
-	uint64_t fields = SAMPLE_ID_FIELDS | PERF_SAMPLE_BRANCH_STACK | PERF_SAMPLE_REGS_USER;
-	struct event event = cycles_sampling_event(pmu, fields);
-	long long depth = 0;
-	int error;
-
-	need_registers();
-	event.attr.sample_regs_user = register_mask(true, false);
-	event.attr.branch_sample_type = PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_USER;
-	error = event_open_errno(&event);
-	if (!error)
-		return event;
-	read_number(&depth, "%s/caps/branches", pmu->path);
-	if (!depth)
-		skip_untested("%s has no caps/branches, and records none (%s)", pmu->name,
-			      errno_name(error));
-	skip_if_quirk(ASK_BRANCH_STACK, error);
-	expect_open_errno(&event, 0);
-	return event;
-}
 
 static bool has_branch_of_spin(const struct span *branches)
 {
@@ -47,11 +23,15 @@ static bool has_branch_of_spin(const struct span *branches)
 /* A branch stack has a busy loop's branch, and later fields stay in place, with HW_INDEX too. */
 EFFECT_RULE(hardware_has_branch_stack)
 {
-	struct event control = branch_stack_event(variant->pmu), event = control;
+	struct event control = branch_stack_event(variant->pmu, SAMPLE_ID_FIELDS), event;
 	struct deadline deadline = deadline_start();
 	struct recording recording;
 	struct record record;
 
+	need_registers();
+	control.attr.sample_type |= PERF_SAMPLE_REGS_USER;
+	control.attr.sample_regs_user = register_mask(true, false);
+	event = control;
 	event.attr.branch_sample_type |= *(const uint64_t *)variant->row;
 	skip_if_quirk(ASK_BRANCH_HW_INDEX, event_open_errno(&event));
 	need_known(&control, &event, "HW_INDEX");

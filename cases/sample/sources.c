@@ -8,6 +8,7 @@
 #include "lib/checks/delivery.h"
 #include "lib/checks/fields.h"
 #include "lib/checks/registers.h"
+#include "lib/perf/hold.h"
 #include "lib/perf/ring.h"
 #include "lib/pmu/core_pmu.h"
 #include "lib/pmu/probes.h"
@@ -150,7 +151,7 @@ RULE(timer_has_period)
 RULE(tracepoint_has_raw_data)
 {
 	uint64_t fields = SAMPLE_ID_FIELDS | PERF_SAMPLE_RAW | PERF_SAMPLE_PERIOD;
-	struct event event = tracepoint_event("task/task_rename", fields), second = event;
+	struct event event = rename_event(fields), second = event;
 	struct record record;
 	struct recording recording;
 	uint16_t id = 0;

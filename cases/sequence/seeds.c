@@ -9,6 +9,7 @@
 #include "cases/sequence/model.h"
 #include "lib/harness/options.h"
 #include "lib/perf/cgroup_event.h"
+#include "lib/perf/hold.h"
 #include "lib/pmu/probes.h"
 #include "lib/sys/work.h"
 
@@ -41,6 +42,12 @@ static void __noreturn fail_with_fewest_steps(uint32_t seed, uint16_t stream,
 	struct sequence sequence = draw_sequence(seed, stream);
 	size_t before;
 
+	/* A kernel that lacks the fix would pay for this in every run. */
+	if (found.fix_case && !getenv("PERF_PROBE_SEED")) {
+		set_context("PERF_PROBE_SEED=%u, which shrinks it if given", seed);
+		depend_on("%s", found.fix_case);
+		fail("%s", found.text);
+	}
 	/* Again, since a later step may have been needed only because of an earlier one. */
 	do {
 		before = sequence.nr_steps;
@@ -123,7 +130,7 @@ static void rename_once(void *unused __maybe_unused)
 static struct probe renames(const struct event *wider)
 {
 	return (struct probe){
-		.event = tracepoint_event("task/task_rename", 0), .nr_events = NR_SLOTS,
+		.event = rename_event(0), .nr_events = NR_SLOTS,
 		.fire = rename_once, .hits_in_exec = 1, .refresh_fix = "fix_refresh_tracepoint",
 		.wider = wider,
 	};

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/checks/delivery.h"
 #include "lib/perf/ring.h"
+#include "lib/pmu/quirks.h"
 #include "lib/sys/work.h"
 
 static bool is_exact(const struct record *record)
@@ -23,7 +24,8 @@ static void check_sample(struct recording *recording, const struct record *recor
 	expect_sample_id(recording, record);
 	if (!event->attr.freq)
 		expect_equal("period", event->attr.sample_period, record->sample.period);
-	expect(!is_exact(record) || promises_exact_ip(event),
+	expect(!is_exact(record) || promises_exact_ip(event) ||
+	       (event->attr.precise_ip && quirk_for(ASK_EXACT_AT_LEVEL_1, 0)),
 	       "%s: EXACT_IP is set, and this level does not know the instruction",
 	       event_describe(event));
 }

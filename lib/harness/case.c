@@ -111,6 +111,7 @@ void perform_case(const struct test_case *test, struct mailbox *mailbox)
 	setup_handlers = (struct setup_handlers){
 		setup_is_unavailable, setup_has_failed, remove_after_case,
 	};
+	changed_setting = &mailbox->setting;
 	unexplained_errno = 0;
 	running = test;
 	outbox = mailbox;

@@ -15,6 +15,7 @@ size_t nr_cases;
 static struct topic *topics;
 static const struct topic *current_topic;
 static char *current_area;
+static enum harm current_harm;
 
 void register_topic(struct topic *topic)
 {
@@ -68,6 +69,7 @@ static struct test_case *append_to_topic(const struct rule *rule, struct variant
 	test = append_case(current_area, name);
 	test->rule = rule;
 	test->variant = variant;
+	test->harm = current_harm;
 	test->fixture = current_topic->fixture;
 	return test;
 }
@@ -95,12 +97,20 @@ void add_case(const char *feature, const struct rule *rule, const char *name)
 void add_fix_case(const char *hash, const struct rule *rule, const void *row)
 {
 	const struct fix *fix = fix_find(hash);
+	struct test_case *test;
 	char name[NAME_MAX];
 
 	if (!fix)
 		errx(1, "%s: the table of fixes has no %s", current_topic->file, hash);
 	snprintf(name, sizeof(name), "fix_%s", fix->name);
-	append_to_topic(rule, (struct variant){ NULL, row }, name)->fix = fix;
+	test = append_to_topic(rule, (struct variant){ NULL, row }, name);
+	test->fix = fix;
+	test->harm = fix->harm;
+}
+
+void cases_change_machine(void)
+{
+	current_harm = HARM_CHANGES_MACHINE;
 }
 
 struct result *new_result(void)
@@ -117,6 +127,7 @@ void plan_cases(void)
 	for (current_topic = topics; current_topic; current_topic = current_topic->next) {
 		if (sscanf(current_topic->file, "cases/%m[^/]", &current_area) != 1)
 			errx(1, "%s: a topic belongs in cases/AREA/", current_topic->file);
+		current_harm = HARM_NONE;
 		current_topic->plan();
 	}
 }

@@ -8,6 +8,7 @@
 #include "lib/catalog/fix.h"
 #include "lib/catalog/verdict.h"
 #include "lib/harness/topic.h"
+#include "lib/sys/setting.h"
 
 #define REASON_SIZE		1024
 #define MAX_DEPENDENCIES	48
@@ -29,6 +30,7 @@ struct test_case {
 	const char *area;
 	const struct feature *feature;	/* a case has one of these two */
 	const struct fix *fix;
+	enum harm harm;
 	const struct rule *rule;	/* NULL for a require_ case */
 	struct variant variant;
 	const struct fixture *fixture;
@@ -41,6 +43,7 @@ struct test_case {
 struct mailbox {
 	struct result result;
 	char leftover[PATH_MAX];
+	struct setting setting;		/* as it was, if the case has changed one */
 	struct dependencies {
 		struct test_case *cases[MAX_DEPENDENCIES];
 		unsigned int count;

@@ -53,11 +53,6 @@ static void select_cases(const char *area)
 	select_for_requirements();
 }
 
-static enum harm harm_of(const struct test_case *test)
-{
-	return test->fix ? test->fix->harm : HARM_NONE;
-}
-
 /* Ends in NULL. The most harmful cases come last, so that a crash loses the fewest results. */
 static struct test_case **cases_to_report(const char *area, unsigned int *count)
 {
@@ -68,7 +63,7 @@ static struct test_case **cases_to_report(const char *area, unsigned int *count)
 	*count = 0;
 	for (enum harm harm = HARM_NONE; harm <= HARM_CRASHES; harm++)
 		for_each_case(test)
-			if (test->selected && !strcmp(test->area, area) && harm_of(test) == harm)
+			if (test->selected && !strcmp(test->area, area) && test->harm == harm)
 				queue[(*count)++] = test;
 	return queue;
 }

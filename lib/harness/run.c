@@ -39,7 +39,7 @@ bool runs_finish(void)
 	return fixtures_clean;
 }
 
-static const char *why_too_disruptive(const struct fix *fix)
+static const char *why_too_disruptive(const struct test_case *test)
 {
 	static const char * const reasons[] = {
 		[HARM_CHANGES_MACHINE] = "it changes the machine's settings; give --disruptive",
@@ -49,12 +49,12 @@ static const char *why_too_disruptive(const struct fix *fix)
 		[HARM_CRASHES] = "without the fix the kernel crashes; give --disruptive",
 	};
 
-	if (!fix || options.disruption == DISRUPT_ALWAYS)
+	if (test->harm == HARM_NONE || options.disruption == DISRUPT_ALWAYS)
 		return NULL;
 	if (options.disruption == DISRUPT_IF_CLAIMED &&
-	    (fix->harm == HARM_CHANGES_MACHINE || fix_is_expected(fix)))
+	    (test->harm == HARM_CHANGES_MACHINE || fix_is_expected(test->fix)))
 		return NULL;
-	return reasons[fix->harm];
+	return reasons[test->harm];
 }
 
 static void name_missing_option(const struct test_case *test)
@@ -156,7 +156,7 @@ static void announce(const struct fix *fix)
 
 void run_case(struct test_case *test)
 {
-	const char *hindrance = obstacle ?: why_too_disruptive(test->fix);
+	const char *hindrance = obstacle ?: why_too_disruptive(test);
 	struct dependencies dependencies = {};
 	enum ending ending;
 
@@ -169,7 +169,7 @@ void run_case(struct test_case *test)
 	}
 	if (test->fixture && test->fixture != fixture)
 		change_fixture(test->fixture);
-	if (test->fix && test->fix->harm == HARM_CRASHES)
+	if (test->harm == HARM_CRASHES)
 		announce(test->fix);
 	test->is_being_judged = true;
 	ending = supervise_case(test, &dependencies);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "lib/harness/supervise.h"
+#include "lib/sys/cpus.h"
 #include "lib/sys/kernel.h"
 #include "lib/sys/setup.h"
 
@@ -113,6 +114,12 @@ enum ending supervise_case(struct test_case *test, struct dependencies *dependen
 		warn("cannot remove %s", mailbox->leftover);
 
 	*result = mailbox->result;
+	if (!restore_setting(&mailbox->setting))
+		set_result(result, OUTCOME_FAIL, WORD_BROKEN, "%s could not be set back to %s",
+			   mailbox->setting.path, mailbox->setting.value);
+	/* Taking our CPU offline has moved us. */
+	if (test->harm)
+		pin_to_cpu(home_cpu());
 	*dependencies = mailbox->dependencies;
 	if (kernel_complaints() != complaints) {
 		set_result(result, OUTCOME_FAIL, WORD_BROKEN,

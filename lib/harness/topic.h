@@ -71,6 +71,9 @@ void __printf(5, 6) add_case_for(const char *feature, const struct rule *rule,
 /* The case takes its name from the table of fixes. The row may be NULL. */
 void add_fix_case(const char *hash, const struct rule *rule, const void *row);
 
+/* Those that the topic adds from here on run only with --disruptive. */
+void cases_change_machine(void);
+
 /* One case for each row of a table whose rows have a name. */
 #define add_row_cases(feature, rule, table, prefix)					\
 	for (size_t i_ = 0; i_ < ARRAY_SIZE(table); i_++)				\

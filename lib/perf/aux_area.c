@@ -16,22 +16,31 @@ int map_behind_ring(const struct event *event, size_t size)
 				    end_of_ring(event)) == MAP_FAILED);
 }
 
-int event_try_map_aux(const struct event *event, size_t size)
+static void announce(const struct event *event, size_t size)
 {
 	event->page->aux_offset = end_of_ring(event);
 	event->page->aux_size = size;
+}
+
+int event_try_map_aux(const struct event *event, size_t size)
+{
+	announce(event, size);
 	return map_behind_ring(event, size);
 }
 
-void event_map_aux(const struct event *event)
+const uint8_t *event_map_aux(const struct event *event, int protection)
 {
-	/* 5.10 splits the area in two for double buffering, and so refuses one page. */
-	size_t size = 2 * getpagesize();
-	int error = event_try_map_aux(event, size);
+	size_t size = USUAL_AUX_SIZE;
+	void *area;
+	int error;
 
+	announce(event, size);
+	area = mmap(NULL, size, protection, MAP_SHARED, event->fd, end_of_ring(event));
+	error = perf_call_errno(area == MAP_FAILED);
 	skip_if_mmap_is_limited(size, error);
 	expect(!error, "%s: mmap of an AUX area: wanted success, got %s", event_describe(event),
 	       errno_name(error));
+	return area;
 }
 
 size_t need_address_space(uint64_t size)

@@ -1,42 +1,103 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/bpf.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "lib/perf/bpf.h"
-#include "lib/sys/setup.h"
+#include "lib/perf/event.h"
 
-int bpf_load_program(void)
+/* Newer than the oldest headers that we build with. */
+#define LINK_CREATE		28
+#define ATTACH_PERF_EVENT	41
+
+/* The kernel wants every byte past a command's own fields to be zero. */
+static union bpf_attr *blank_attr(void)
 {
-	static const struct bpf_insn return_one[] = {
-		{ .code = BPF_ALU64 | BPF_MOV | BPF_K, .dst_reg = BPF_REG_0, .imm = 1 },
-		{ .code = BPF_JMP | BPF_EXIT },
-	};
-	union bpf_attr attr;
+	static union bpf_attr attr;
+
+	return memset(&attr, 0, sizeof(attr));
+}
+
+static int bpf(int command, union bpf_attr *attr)
+{
+	return syscall(SYS_bpf, command, attr, sizeof(*attr));
+}
+
+int bpf_load(enum bpf_prog_type type, const struct bpf_insn *code, size_t length)
+{
+	union bpf_attr *attr = blank_attr();
 	int program;
 
-	memset(&attr, 0, sizeof(attr));
-	attr.prog_type = BPF_PROG_TYPE_PERF_EVENT;
-	attr.insns = (uintptr_t)return_one;
-	attr.insn_cnt = ARRAY_SIZE(return_one);
-	attr.license = (uintptr_t)"GPL";
-	program = syscall(SYS_bpf, BPF_PROG_LOAD, &attr, sizeof(attr));
+	attr->prog_type = type;
+	attr->insns = (uintptr_t)code;
+	attr->insn_cnt = length;
+	attr->license = (uintptr_t)"GPL";
+	program = bpf(BPF_PROG_LOAD, attr);
 	need_call(program >= 0, "loading a BPF program");
 	return program;
 }
 
-uint32_t bpf_program_id(int program)
+int bpf_load_returning(int value)
 {
+	const struct bpf_insn code[] = { RETURN(value) };
+
+	return bpf_load(BPF_PROG_TYPE_PERF_EVENT, code, ARRAY_SIZE(code));
+}
+
+int bpf_new_array(enum bpf_map_type type, uint32_t value_size, uint32_t length)
+{
+	union bpf_attr *attr = blank_attr();
+	int map;
+
+	attr->map_type = type;
+	attr->key_size = sizeof(uint32_t);
+	attr->value_size = value_size;
+	attr->max_entries = length;
+	map = bpf(BPF_MAP_CREATE, attr);
+	need_call(map >= 0, "making a BPF map");
+	return map;
+}
+
+struct bpf_prog_info bpf_program_info(int program)
+{
+	union bpf_attr *attr = blank_attr();
 	struct bpf_prog_info info;
-	union bpf_attr attr;
 
 	memset(&info, 0, sizeof(info));
-	memset(&attr, 0, sizeof(attr));
-	attr.info.bpf_fd = program;
-	attr.info.info_len = sizeof(info);
-	attr.info.info = (uintptr_t)&info;
-	need_call(!syscall(SYS_bpf, BPF_OBJ_GET_INFO_BY_FD, &attr, sizeof(attr)),
-		  "BPF_OBJ_GET_INFO_BY_FD");
-	return info.id;
+	attr->info.bpf_fd = program;
+	attr->info.info_len = sizeof(info);
+	attr->info.info = (uintptr_t)&info;
+	need_call(!bpf(BPF_OBJ_GET_INFO_BY_FD, attr), "BPF_OBJ_GET_INFO_BY_FD");
+	return info;
+}
+
+static int map_call(int command, int map, uint32_t index, void *value)
+{
+	union bpf_attr *attr = blank_attr();
+
+	attr->map_fd = map;
+	attr->key = (uintptr_t)&index;
+	attr->value = (uintptr_t)value;
+	return bpf(command, attr);
+}
+
+int bpf_put_event(int map, uint32_t index, int event)
+{
+	return perf_call_errno(map_call(BPF_MAP_UPDATE_ELEM, map, index, &event));
+}
+
+uint64_t bpf_first_word(int map)
+{
+	uint64_t word = 0;
+
+	need_call(!map_call(BPF_MAP_LOOKUP_ELEM, map, 0, &word), "reading a BPF map");
+	return word;
+}
+
+int bpf_link_event(int program, int event, int *link)
+{
+	const uint32_t fields[] = { program, event, ATTACH_PERF_EVENT };
+
+	*link = bpf(LINK_CREATE, memcpy(blank_attr(), fields, sizeof(fields)));
+	return perf_call_errno(*link < 0);
 }

@@ -18,15 +18,25 @@
 #define PERF_SAMPLE_CODE_PAGE_SIZE	BIT_ULL(23)
 #define PERF_SAMPLE_WEIGHT_STRUCT	BIT_ULL(24)
 #define PERF_SAMPLE_BRANCH_HW_INDEX	BIT_ULL(17)
+#define PERF_SAMPLE_BRANCH_COUNTERS	BIT_ULL(19)
+#define PERF_COUNT_SW_CGROUP_SWITCHES	11
+#define PERF_CONTEXT_USER_DEFERRED	((uint64_t)-640)
 #define PERF_FORMAT_LOST		BIT_ULL(4)
+#define PERF_RECORD_KSYMBOL		17
+#define PERF_RECORD_BPF_EVENT		18
 #define PERF_RECORD_CGROUP		19
 #define PERF_RECORD_TEXT_POKE		20
+#define PERF_RECORD_AUX_OUTPUT_HW_ID	21
+#define PERF_RECORD_CALLCHAIN_DEFERRED	22
 
 #ifndef PERF_RECORD_MISC_MMAP_BUILD_ID
 #define PERF_RECORD_MISC_MMAP_BUILD_ID	(1 << 14)
 #endif
 #ifndef PERF_PMU_TYPE_SHIFT
 #define PERF_PMU_TYPE_SHIFT		32
+#endif
+#ifndef TRAP_PERF_FLAG_ASYNC
+#define TRAP_PERF_FLAG_ASYNC		1
 #endif
 #ifndef TRAP_PERF
 #define TRAP_PERF			6
@@ -49,7 +59,9 @@ enum attr_flag {
 	ATTR_CONTEXT_SWITCH = 26,
 	ATTR_WRITE_BACKWARD = 27,
 	ATTR_NAMESPACES = 28,
+	ATTR_KSYMBOL = 29,
 	ATTR_BPF_EVENT = 30,
+	ATTR_AUX_OUTPUT = 31,
 	ATTR_CGROUP = 32,
 	ATTR_TEXT_POKE = 33,
 	ATTR_BUILD_ID = 34,
@@ -57,7 +69,12 @@ enum attr_flag {
 	ATTR_REMOVE_ON_EXEC = 36,
 	ATTR_SIGTRAP = 37,
 	ATTR_NS_CLOCKID = 38,	/* only in the proposed clocks' second version */
+	ATTR_DEFER_CALLCHAIN = 38,
+	ATTR_DEFER_OUTPUT = 39,
 };
+
+/* The bits of aux_action, likewise. */
+enum aux_action { AUX_START_PAUSED, AUX_PAUSE, AUX_RESUME, NR_AUX_ACTIONS };
 
 /* What follows PERF_ATTR_SIZE_VER5. */
 struct attr_tail {
@@ -82,6 +99,11 @@ static inline uint64_t bitfield_mask(unsigned int place)
 #else
 	return BIT_ULL(place);
 #endif
+}
+
+static inline uint32_t aux_action_mask(enum aux_action action)
+{
+	return bitfield_mask(action) | bitfield_mask(action) >> 32;
 }
 
 #endif

@@ -34,7 +34,7 @@ static void append_flags(const struct event *event)
 		"exclude_guest", NULL, "exclude_callchain_user", "mmap2", "comm_exec",
 		"use_clockid", "context_switch", "write_backward", "namespaces", "ksymbol",
 		"bpf_event", "aux_output", "cgroup", "text_poke", "build_id", "inherit_thread",
-		"remove_on_exec", "sigtrap",
+		"remove_on_exec", "sigtrap", "defer_callchain", "defer_output",
 	};
 
 	for (unsigned int place = 0; place < 64; place++) {
@@ -62,6 +62,7 @@ const char *event_describe(const struct event *event)
 	else
 		append("type=%u", attr->type);
 	append(" config=%#llx", (unsigned long long)attr->config);
+	append_if_set("bp_type", attr->type == PERF_TYPE_BREAKPOINT ? attr->bp_type : 0);
 	append_if_set("config1", attr->config1);
 	append_if_set("config2", attr->config2);
 	append_if_set("config3", event->tail.config3);
@@ -76,6 +77,7 @@ const char *event_describe(const struct event *event)
 	append_if_set("stack_user", attr->sample_stack_user);
 	append_if_set("max_stack", attr->sample_max_stack);
 	append_if_set("aux_sample_size", event->tail.aux_sample_size);
+	append_if_set("aux_action", event->tail.aux_action);
 	append_flags(event);
 	if (attr->use_clockid || attr->clockid)
 		append(attr->clockid > 0xff ? " clockid=%#x" : " clockid=%d", attr->clockid);

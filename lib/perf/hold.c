@@ -3,7 +3,8 @@
 
 #include "lib/perf/hold.h"
 
-/* Indexed by attr.type. */
+#define MAX_HOLDS	16
+
 static struct hold {
 	enum { UNASKED, BY_CASE, BY_RUNNER } holder;
 	struct event event;
@@ -12,24 +13,39 @@ static pid_t runner;
 
 void hold_start(void)
 {
-	holds = shared_alloc(PERF_TYPE_MAX * sizeof(*holds));
+	holds = shared_alloc(MAX_HOLDS * sizeof(*holds));
 	runner = getpid();
+}
+
+static bool is_same_kind(const struct event *one, const struct event *other)
+{
+	return one->attr.type == other->attr.type &&
+	       (one->attr.type != PERF_TYPE_TRACEPOINT || one->attr.config == other->attr.config);
 }
 
 void hold_event(struct event event)
 {
-	struct hold *hold = &holds[event.attr.type];
+	struct hold *hold = holds;
 
+	while (hold->holder != UNASKED && !is_same_kind(&hold->event, &event))
+		if (++hold == holds + MAX_HOLDS)
+			return;
 	/* On the case's own task, it would keep the kernel from swapping contexts. */
 	event.pid = runner;
 	if (hold->holder == UNASKED && !event_try_open(&event))
 		*hold = (struct hold){ BY_CASE, event };
 }
 
+struct event rename_event(uint64_t sample_type)
+{
+	hold_event(tracepoint_event("task/task_rename", 0));
+	return tracepoint_event("task/task_rename", sample_type);
+}
+
 /* The runner opens only what a case has opened safely, so that a warning has a case to fail. */
 void hold_take_over(bool case_failed)
 {
-	for (struct hold *hold = holds; hold < holds + PERF_TYPE_MAX; hold++) {
+	for (struct hold *hold = holds; hold < holds + MAX_HOLDS; hold++) {
 		if (hold->holder != BY_CASE)
 			continue;
 		hold->holder = UNASKED;

@@ -9,8 +9,10 @@
 
 #include "lib/perf/event.h"
 
-/* In a case: keeps a disabled event open until the program ends, one for each fixed type. */
+/* In a case: keeps a disabled event open until the program ends, one of each kind. */
 void hold_event(struct event event);
+/* The tracepoint that rename_self() hits, which is held. */
+struct event rename_event(uint64_t sample_type);
 
 /* In the runner: before any case, and after each. */
 void hold_start(void);

@@ -93,12 +93,17 @@ static const struct kind {
 	KIND(SAMPLE, 0, false),
 	KIND(MMAP2, sizeof(struct mmap2_body), true),
 	KIND(AUX, sizeof(struct aux_body), false),
+	KIND(ITRACE_START, sizeof(struct tid_body), false),
 	KIND(LOST_SAMPLES, WORD, false),
 	KIND(SWITCH, 0, false),
 	KIND(SWITCH_CPU_WIDE, sizeof(struct tid_body), false),
 	KIND(NAMESPACES, sizeof(struct namespaces_body), false),
+	KIND(KSYMBOL, sizeof(struct ksymbol_body), true),
+	KIND(BPF_EVENT, sizeof(struct bpf_event_body), false),
 	KIND(CGROUP, WORD, true),
 	KIND(TEXT_POKE, offsetof(struct text_poke_body, bytes), false),
+	KIND(AUX_OUTPUT_HW_ID, WORD, false),
+	KIND(CALLCHAIN_DEFERRED, sizeof(struct deferred_body), false),
 };
 
 static __printf(1, 2) const char *problem(const char *format, ...)
@@ -225,6 +230,13 @@ static const char *decode_fields(struct record *record, const struct perf_event_
 			take_read(&cursor, member, attr->read_format);
 		else
 			take_span(&cursor, member, field->shape, attr, has_hw_index);
+		if (field->shape == SHAPE_BRANCHES &&
+		    attr->branch_sample_type & PERF_SAMPLE_BRANCH_COUNTERS) {
+			uint64_t count = record->sample.branches.count;
+
+			record->sample.branch_counters =
+				(struct span){ count, take(&cursor, count, WORD), 0 };
+		}
 		if (has_unknown_abi(field, member))
 			return problem("%s does not start with a register ABI", field->name);
 		if (cursor.overrun)
@@ -278,6 +290,8 @@ static const char *decode_body(struct record *record, const struct kind *kind,
 		take_read(&cursor, &record->sample.read, read_format);
 	} else if (record->header.type == PERF_RECORD_NAMESPACES) {
 		take(&cursor, namespaces->count, sizeof(namespaces->link[0]));
+	} else if (record->header.type == PERF_RECORD_CALLCHAIN_DEFERRED) {
+		take(&cursor, ((const struct deferred_body *)record->body)->nr, WORD);
 	} else if (record->header.type == PERF_RECORD_TEXT_POKE) {
 		take(&cursor, ALIGN_WORD(kind->size + poke->old_len + poke->new_len) - kind->size,
 		     1);

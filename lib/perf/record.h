@@ -44,13 +44,14 @@ struct sample {
 	struct span regs_intr;
 	uint64_t phys_addr, cgroup, data_page_size, code_page_size;
 	struct span aux;
+	struct span branch_counters;	/* a word for each branch */
 };
 
 struct record {
 	struct perf_event_header header;
 	const void *body;	/* after the header; 8-byte aligned */
 	size_t body_size;	/* without any sample_id_all trailer */
-	const char *name;	/* the string that ends a COMM, MMAP, MMAP2 or CGROUP record */
+	const char *name;	/* the string that ends a record such as COMM or MMAP */
 	struct sample sample;	/* a sample's fields, or the trailer's */
 };
 
@@ -73,7 +74,7 @@ struct mmap2_body {
 	uint32_t prot, flags;
 };
 
-/* COMM, SWITCH_CPU_WIDE and READ start with this. */
+/* COMM, SWITCH_CPU_WIDE, ITRACE_START and READ start with this. */
 struct tid_body {
 	uint32_t pid, tid;
 };
@@ -107,6 +108,22 @@ struct text_poke_body {
 	uint64_t addr;
 	uint16_t old_len, new_len;
 	uint8_t bytes[];
+};
+
+struct ksymbol_body {
+	uint64_t addr;
+	uint32_t len;
+	uint16_t type, flags;
+};
+
+struct bpf_event_body {
+	uint16_t type, flags;
+	uint32_t id;
+	uint8_t tag[8];
+};
+
+struct deferred_body {
+	uint64_t cookie, nr, ips[];
 };
 
 /* The record is header.size bytes long and 8-byte aligned. */

@@ -198,14 +198,15 @@ void expect_record_types(const struct event *event, uint64_t wanted, uint64_t se
 	       record_type_name(__builtin_ctzll(wanted & ~seen)));
 }
 
-bool work_for_sample(struct event *event, struct record *record)
+static bool wait_for_sample(struct event *event, struct record *record, work_t *work,
+			    void *argument)
 {
 	/* Unless asked to wake us, PEBS may keep samples until its buffer fills or it stops. */
 	bool buffered = event->attr.precise_ip && !event->attr.wakeup_events;
 	struct deadline deadline = deadline_start();
 
 	for (unsigned int round = 1; !deadline_passed(&deadline); round++) {
-		spin();
+		work(argument);
 		if (next_record_of(event, PERF_RECORD_SAMPLE, record))
 			return true;
 		if (buffered && round % ROUNDS_BETWEEN_FLUSHES == 0) {
@@ -217,13 +218,28 @@ bool work_for_sample(struct event *event, struct record *record)
 	return next_record_of(event, PERF_RECORD_SAMPLE, record);
 }
 
-struct record expect_sample_from_work(struct event *event)
+static void spin_once(void *unused __maybe_unused)
+{
+	spin();
+}
+
+bool work_for_sample(struct event *event, struct record *record)
+{
+	return wait_for_sample(event, record, spin_once, NULL);
+}
+
+struct record expect_sample_from(struct event *event, work_t *work, void *argument)
 {
 	struct record record;
 
-	if (!work_for_sample(event, &record))
+	if (!wait_for_sample(event, &record, work, argument))
 		fail_for_no_sample(event);
 	return record;
+}
+
+struct record expect_sample_from_work(struct event *event)
+{
+	return expect_sample_from(event, spin_once, NULL);
 }
 
 void fail_for_no_sample(const struct event *event)

@@ -4,6 +4,7 @@
 #define PERF_PROBE_RING_H
 
 #include "lib/perf/event.h"
+#include "lib/sys/task.h"
 
 #define USUAL_RING_SIZE	(32 * 1024)
 
@@ -42,6 +43,8 @@ void expect_record_types(const struct event *event, uint64_t wanted, uint64_t se
 /* For an enabled event: spins until it gives a sample. False if the deadline passes first. */
 bool work_for_sample(struct event *event, struct record *record);
 struct record expect_sample_from_work(struct event *event);
+/* With other work, which must call count_as_spin(). */
+struct record expect_sample_from(struct event *event, work_t *work, void *argument);
 void __noreturn fail_for_no_sample(const struct event *event);
 
 #endif

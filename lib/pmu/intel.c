@@ -58,18 +58,31 @@ const struct pmu *need_intel_core(enum intel_core core)
 	skip_for_cause("this task may run on no %s core", core_names[core]);
 }
 
+/* No file tells, but only adaptive PEBS can record the vector registers. */
+static struct event with_xmm0(struct event event)
+{
+	event.attr.sample_type = PERF_SAMPLE_REGS_INTR;
+	event.attr.sample_regs_intr = XMM0_REGISTER;
+	return event;
+}
+
 struct event adaptive_pebs_event(uint64_t sample_type)
 {
 	const struct pmu *pmu = need_intel();
-	struct event event = exact_pebs_event(pmu, sample_type);
-	struct event vectors = event;
+	struct event event = exact_pebs_event(pmu, sample_type), vectors = with_xmm0(event);
 
 	need_sampling(pmu);
-	/* No file tells, but only adaptive PEBS can record the vector registers. */
-	vectors.attr.sample_type = PERF_SAMPLE_REGS_INTR;
-	vectors.attr.sample_regs_intr = XMM0_REGISTER;
 	need_known(&event, &vectors, "XMM0, which adaptive PEBS would record,");
 	return event;
+}
+
+bool has_adaptive_pebs(struct event precise)
+{
+	struct event vectors = with_xmm0(precise);
+	bool has = core_driver() == DRIVER_INTEL && !event_open_errno(&vectors);
+
+	expect_open_errno(&precise, 0);
+	return has;
 }
 
 bool has_architectural_pebs(void)

@@ -22,6 +22,8 @@ bool is_intel_core(const struct pmu *pmu, enum intel_core core);
 
 /* A sampling event at precise_ip=2, where the kernel chooses what a PEBS record holds. */
 struct event adaptive_pebs_event(uint64_t sample_type);
+/* For the PMU of a precise event, which must open. */
+bool has_adaptive_pebs(struct event precise);
 /* Whether PEBS records state their own size, as they do from Panther Lake on. */
 bool has_architectural_pebs(void);
 

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/hw_breakpoint.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 #include "lib/pmu/core_pmu.h"
 #include "lib/pmu/probes.h"
@@ -10,21 +12,10 @@
 #include "lib/sys/kernel.h"
 #include "lib/sys/textfile.h"
 
-#if defined(__x86_64__)
-#define SYSCALL_PREFIX	"__x64_"
-#elif defined(__i386__)
-#define SYSCALL_PREFIX	"__ia32_"
-#elif defined(__aarch64__)
-#define SYSCALL_PREFIX	"__arm64_"
-#elif defined(__s390x__)
-#define SYSCALL_PREFIX	"__s390x_"
-#elif defined(__riscv)
-#define SYSCALL_PREFIX	"__riscv_"
-#else
-#define SYSCALL_PREFIX	""
-#endif
+/* More than any CPU has registers for. */
+#define MAX_BREAKPOINTS	64
 
-const char probed_function[] = SYSCALL_PREFIX "sys_getpgid";
+const char probed_function[] = KERNEL_SYSCALL("getpgid");
 
 struct event breakpoint_event(long *word, uint64_t sample_type)
 {
@@ -43,6 +34,20 @@ struct event breakpoint_event(long *word, uint64_t sample_type)
 		event_open(&event);
 	}
 	return event;
+}
+
+unsigned int free_breakpoint_slots(struct event event)
+{
+	int fds[MAX_BREAKPOINTS];
+	unsigned int count = 0;
+
+	/* POWER lets breakpoints on the same bytes share a register. */
+	for (; count < MAX_BREAKPOINTS && !event_try_open(&event); event.attr.bp_addr += 64)
+		fds[count++] = event.fd;
+	expect_open_errno(&event, ENOSPC);
+	for (unsigned int i = 0; i < count; i++)
+		close(fds[i]);
+	return count;
 }
 
 void lock_kprobes(void)
@@ -75,14 +80,15 @@ struct event kprobe_event(uint64_t sample_type)
 
 void kprobe_open(struct event *event)
 {
+	const char *function = (const char *)(uintptr_t)event->attr.kprobe_func;
 	int error = event_try_open(event);
 
 	if (!error)
 		return;
 	skip_if_forbidden(event, error);
 	skip_if_quirk(ASK_KPROBE, error);
-	if (!count_kernel_symbols(probed_function))
-		skip_for_cause("the kernel has no function %s", probed_function);
-	fail("%s: at %s: wanted success, got %s", event_describe(event), probed_function,
+	if (!count_kernel_symbols(function))
+		skip_for_cause("the kernel has no function %s", function);
+	fail("%s: at %s: wanted success, got %s", event_describe(event), function,
 	     errno_name(error));
 }

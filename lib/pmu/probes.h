@@ -5,8 +5,26 @@
 
 #include "lib/perf/event.h"
 
+#if defined(__x86_64__)
+#define SYSCALL_PREFIX	"__x64_"
+#elif defined(__i386__)
+#define SYSCALL_PREFIX	"__ia32_"
+#elif defined(__aarch64__)
+#define SYSCALL_PREFIX	"__arm64_"
+#elif defined(__s390x__)
+#define SYSCALL_PREFIX	"__s390x_"
+#elif defined(__riscv)
+#define SYSCALL_PREFIX	"__riscv_"
+#else
+#define SYSCALL_PREFIX	""
+#endif
+
+#define KERNEL_SYSCALL(name)	SYSCALL_PREFIX "sys_" name
+
 /* On writes to the word. Skips where there are no data breakpoints. */
 struct event breakpoint_event(long *word, uint64_t sample_type);
+/* Opens copies until one is ENOSPC, and closes them again. Gives how many opened. */
+unsigned int free_breakpoint_slots(struct event event);
 
 /* The function that kprobe_event() is on. getpgid() calls it. */
 extern const char probed_function[];

@@ -82,6 +82,34 @@ static bool has_guest_pebs(void)
 	return false;
 }
 
+static bool has_basic_pebs_only(void)
+{
+	struct event event = software_event(0);
+
+	event.attr.type = PERF_TYPE_RAW;
+	event.attr.config = 0x100;
+	event.attr.sample_period = BIT_ULL(20);
+	event.attr.precise_ip = 1;
+	event.attr.sample_type = PERF_SAMPLE_REGS_INTR;
+	event.attr.sample_regs_intr = 3ULL << 32;	/* XMM0 */
+	return has_guest_pebs() && event_open_errno(&event);
+}
+
+/* Intel's have had call stacks since before they had 32 entries. */
+static bool has_short_lbrs(void)
+{
+	long long depth = 0;
+
+	read_number(&depth, "%s/caps/branches", next_core_pmu(NULL)->path);
+	return depth < 32 || is_unknown_x86_model();
+}
+
+static bool lacks_intel_extra_formats(void)
+{
+	return core_driver() == DRIVER_INTEL &&
+	       !pmu_has_file(next_core_pmu(NULL), "format", "offcore_rsp");
+}
+
 static const struct quirk {
 	enum question question;
 	const char *arch;
@@ -117,13 +145,26 @@ static const struct quirk {
 	{ ASK_PRECISE_CYCLES, X86, EINVAL, has_guest_pebs,
 	  "the PMU has PEBS, but not for cycles or instructions" },
 
-	/* arch/x86/events/amd/brs.c: amd_brs_hw_config() */
-	{ ASK_BRANCH_STACK, X86, EINVAL, has_brs, "BRS records branches for one event only" },
+	/* arch/x86/events/intel/ds.c: setup_pebs_adaptive_sample_data(), with no registers */
+	{ ASK_EXACT_AT_LEVEL_1, X86, 0, has_basic_pebs_only,
+	  "a record that is not adaptive has only the exact address" },
+
 	/* arch/x86/events/core.c: x86_add_exclusive() */
 	{ ASK_BRANCH_STACK, X86, EBUSY, others_may_hold_events,
 	  "another program's tracer keeps the LBRs from being used" },
 	/* arch/powerpc/perf/power8-pmu.c: power8_bhrb_filter_map() */
 	{ ASK_BRANCH_HW_INDEX, POWER, EOPNOTSUPP, NULL, "the BHRB has no index" },
+	/* arch/x86/events/amd/brs.c: amd_brs_setup_filter() */
+	{ ASK_BRANCH_HW_INDEX, X86, EINVAL, has_brs, "BRS has no index" },
+	{ ASK_BRANCH_FILTER, X86, EINVAL, has_brs, "BRS cannot filter by type" },
+	/* arch/x86/events/intel/lbr.c: intel_pmu_arch_lbr_init(), by what CPUID offers */
+	{ ASK_BRANCH_FILTER, X86, EOPNOTSUPP, under_hypervisor, "the hypervisor's LBRs lack it" },
+	/* arch/x86/events/amd/lbr.c: lbr_select_map, and intel/lbr.c: intel_pmu_setup_lbr_filter() */
+	{ ASK_RARE_BRANCH_FILTER, X86, EOPNOTSUPP, has_short_lbrs, "these LBRs lack it" },
+
+	/* arch/x86/events/intel/core.c: exra_is_visible() hides the formats before perfmon 2 */
+	{ ASK_TX_FORMAT, X86, ENOENT, lacks_intel_extra_formats,
+	  "perfmon version 1 lists events for RTM, and no format for them" },
 
 	/* kernel/events/core.c: perf_init_event(); only Intel's and Arm's have the capability */
 	{ ASK_OWN_EXTENDED_TYPE, NOT_X86_OR_ARM, ENOENT, NULL,
@@ -143,6 +184,9 @@ static const struct quirk {
 	/* arch/arm/kernel/hw_breakpoint.c: hw_breakpoint_arch_parse(), and hw_breakpoint_slots() */
 	{ ASK_BREAKPOINT, ARM32, ENODEV, NULL, "the CPU is not in monitor debug mode" },
 	{ ASK_BREAKPOINT, ARM32, ENOSPC, NULL, "the CPU has no watchpoint that Linux can use" },
+	/* arch/powerpc/include/asm/hw_breakpoint.h: hw_breakpoint_slots() has none for them */
+	{ ASK_EXECUTE_BREAKPOINT, POWER, EOPNOTSUPP, NULL, "the CPU has no execute breakpoint" },
+	{ ASK_EXECUTE_BREAKPOINT, POWER, ENOSPC, NULL, "the CPU has no execute breakpoint" },
 
 	/* kernel/kprobes.c: check_ftrace_location(), without CONFIG_KPROBES_ON_FTRACE */
 	{ ASK_KPROBE, RISCV, EINVAL, has_function_tracer,

@@ -11,12 +11,17 @@ enum question {
 	ASK_CACHE_EVENT,	/* any of them */
 	ASK_IDLE_CACHE_EVENT,	/* L1D reads, which open and never count */
 	ASK_PRECISE_CYCLES,	/* or instructions, at a level that sysfs offers */
+	ASK_EXACT_AT_LEVEL_1,	/* 0: a sample at precise_ip=1 has EXACT_IP */
 	ASK_BRANCH_STACK,	/* on cycles, where sysfs offers one */
 	ASK_BRANCH_HW_INDEX,
+	ASK_BRANCH_FILTER,	/* any but ANY with USER */
+	ASK_RARE_BRANCH_FILTER,	/* one that selects by neither type nor mode */
+	ASK_TX_FORMAT,		/* the in_tx file, for a listed event that uses it */
 	ASK_OWN_EXTENDED_TYPE,
 	ASK_UNKNOWN_TYPE,
 	ASK_UNKNOWN_EVENT,
 	ASK_BREAKPOINT,
+	ASK_EXECUTE_BREAKPOINT,
 	ASK_KPROBE,		/* on a function's first instruction */
 };
 

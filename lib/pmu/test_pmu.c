@@ -68,6 +68,15 @@ struct event test_event(const struct pmu *pmu, uint64_t config)
 	return event;
 }
 
+struct event tracer_event(enum probe_tracer_config config)
+{
+	struct event event = test_event(test_pmu(PROBE_TRACER), config);
+
+	event.attr.aux_watermark = 0;
+	event.attr.bp_type = PROBE_KEY;
+	return event;
+}
+
 struct event test_generic_event(const struct pmu *pmu, uint32_t type, uint64_t config)
 {
 	struct event event = with_extended_type(test_event(pmu, config), pmu->type);

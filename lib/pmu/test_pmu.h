@@ -26,6 +26,7 @@ bool module_says(const char *parameter);
 struct event keyed(struct event event);
 /* By the PMU's own type. */
 struct event test_event(const struct pmu *pmu, uint64_t config);
+struct event tracer_event(enum probe_tracer_config config);
 /* HARDWARE or HW_CACHE, naming the PMU. Skips as absent if the kernel has no such thing. */
 struct event test_generic_event(const struct pmu *pmu, uint32_t type, uint64_t config);
 

@@ -44,24 +44,31 @@ static int to_file_offset(struct dl_phdr_info *program, size_t size __maybe_unus
 		ElfW(Phdr) segment = program->dlpi_phdr[i];
 		uintptr_t offset = *place - program->dlpi_addr - segment.p_vaddr;
 
-		if (segment.p_type == PT_LOAD && segment.p_flags & PF_X &&
-		    offset < segment.p_filesz) {
+		if (segment.p_type == PT_LOAD && offset < segment.p_filesz) {
 			*place = segment.p_offset + offset;
 			return 1;
 		}
 	}
-	skip_for_cause("a function's address is not that of its code in this ABI");
+	setup_went_wrong("an address is not in the program's file");
+}
+
+uint64_t offset_in_program(const void *address)
+{
+	uintptr_t place = (uintptr_t)address;
+
+	dl_iterate_phdr(to_file_offset, &place);
+	return place;
 }
 
 struct event uprobe_at(const void *instruction, uint64_t sample_type)
 {
-	uintptr_t place = (uintptr_t)instruction;
-
+#if defined(__powerpc64__) && _CALL_ELF == 1
+	skip_for_cause("a function's address is not that of its code in this ABI");
+#endif
 #ifdef __thumb__
 	skip_for_cause("the kernel cannot probe Thumb code");
 #endif
-	dl_iterate_phdr(to_file_offset, &place);
-	return uprobe_by_path("/proc/self/exe", place, sample_type);
+	return uprobe_by_path("/proc/self/exe", offset_in_program(instruction), sample_type);
 }
 
 /* It does something, so that no other function is merged with it. */

@@ -15,6 +15,8 @@
 	asm(".pushsection .text\n.p2align 4\n.globl " #name "\n.hidden " #name "\n" \
 	    #name ": " body "\n.popsection")
 
+uint64_t offset_in_program(const void *address);
+
 /* All skip unless sysfs lists the PMU. This one names no file, so it cannot open. */
 struct event uprobe_without_file(void);
 /* These give a sample for each hit. */

@@ -137,6 +137,11 @@ static uint64_t cpu_time(void)
 	return now.tv_sec * 1000000000ULL + now.tv_nsec;
 }
 
+void count_as_spin(void)
+{
+	spins++;
+}
+
 struct deadline deadline_start(void)
 {
 	return (struct deadline){ spins + DEADLINE_SPINS, cpu_time() + DEADLINE_CPU_NS };

@@ -53,6 +53,8 @@ struct deadline {
 	uint64_t cpu_time;
 };
 
+/* For other work that takes as long as spin(). */
+void count_as_spin(void);
 struct deadline deadline_start(void);
 bool deadline_passed(const struct deadline *deadline);
 

@@ -81,6 +81,17 @@ static void pop(struct core *core)
 	core->lbr_tos = (core->lbr_tos - 1) % MAX_LBRS;
 }
 
+static bool is_call_stack(struct core *core)
+{
+	return core->lbr_select & SELECT_CALL_STACK || core->lbr_ctl & CTL_CALL_STACK;
+}
+
+void model_forget_calls(struct core *core)
+{
+	if (is_call_stack(core))
+		memset(core->lbr, 0, sizeof(core->lbr));
+}
+
 /* Every branch is predicted, and takes one cycle. */
 static u64 info_of(struct core *core, enum branch branch)
 {
@@ -114,8 +125,7 @@ void model_record_branch(struct core *core, const struct instruction *instructio
 	if (!model_records_branches(core) || !passes_filter(core, instruction))
 		return;
 	entry.info = info_of(core, instruction->branch);
-	if (instruction->branch == RETURN &&
-	    (core->lbr_select & SELECT_CALL_STACK || core->lbr_ctl & CTL_CALL_STACK))
+	if (instruction->branch == RETURN && is_call_stack(core))
 		pop(core);
 	else if (pmu_model->lbr == AMD_LBR_V2)
 		push_lbr_v2(core, entry);

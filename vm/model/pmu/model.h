@@ -98,6 +98,8 @@ void model_interrupt(struct core *core, struct pt_regs *regs);
 /* branches.c */
 bool model_records_branches(struct core *core);
 void model_record_branch(struct core *core, const struct instruction *instruction);
+/* For a stack of calls whose returns have gone unseen. */
+void model_forget_calls(struct core *core);
 u64 *model_lbr_register(struct core *core, u32 msr);
 void model_copy_lbrs(struct core *core, struct lbr_entry *entries, int count);
 

@@ -31,7 +31,10 @@ void model_start_counting_steps(struct core *core)
 
 void model_step_to_overflow(struct core *core)
 {
-	core->steps_to_overflow = core->steps_to_overflow ?: SAMPLE_STEPS;
+	if (core->steps_to_overflow)
+		return;
+	core->steps_to_overflow = SAMPLE_STEPS;
+	model_forget_calls(core);
 }
 
 static unsigned long base_register(struct pt_regs *regs, u8 modrm)

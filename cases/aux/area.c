@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The AUX area: its data, its records, and when its reader is woken. */
+#include <errno.h>
+#include <poll.h>
+
+#include "lib/perf/aux_area.h"
+#include "lib/perf/ring.h"
+#include "lib/pmu/test_pmu.h"
+
+#define READ_WRITE	(PROT_READ | PROT_WRITE)
+
+struct tracer {
+	struct event event;
+	const uint8_t *area;
+};
+
+static struct tracer open_tracer(struct event event, uint64_t size, int protection)
+{
+	struct tracer tracer = { .event = event };
+
+	tracer.event.attr.config2 = size;
+	event_open_ring(&tracer.event);
+	tracer.area = event_map_aux(&tracer.event, protection);
+	return tracer;
+}
+
+/* The tracer writes whenever it leaves the CPU, so a preemption makes it write more than once. */
+static void trace_once(const struct event *event)
+{
+	event_enable(event);
+	event_disable(event);
+}
+
+static struct aux_body next_chunk(struct event *event)
+{
+	return *(const struct aux_body *)expect_record(event, PERF_RECORD_AUX).body;
+}
+
+static void expect_trace(const struct tracer *tracer, uint64_t from, uint64_t to)
+{
+	for (uint64_t at = from; at < to; at++)
+		if (tracer->area[at % USUAL_AUX_SIZE] != probe_trace_byte(at))
+			fail("byte %llu of the trace is not what the driver wrote",
+			     (unsigned long long)at);
+}
+
+/* Each AUX record describes the next piece of the area, which wraps as the reader frees it. */
+EFFECT_RULE(records_describe_the_data)
+{
+	size_t size = USUAL_AUX_SIZE / 8 + 8;
+	struct tracer tracer = open_tracer(tracer_event(PROBE_TRACES), size, READ_WRITE);
+	struct perf_event_mmap_page *page = tracer.event.page;
+
+	while (page->aux_tail < 2 * USUAL_AUX_SIZE) {
+		trace_once(&tracer.event);
+		do {
+			struct aux_body chunk = next_chunk(&tracer.event);
+
+			expect_equal("the offset in an AUX record", page->aux_tail, chunk.offset);
+			expect_equal("its size", size, chunk.size);
+			expect_equal("its flags", 0, chunk.flags);
+			expect_trace(&tracer, chunk.offset, chunk.offset + size);
+			page->aux_tail += size;
+		} while (!ring_is_empty(&tracer.event));
+		expect_equal("aux_head", page->aux_tail, page->aux_head);
+	}
+	effect_observed();
+}
+
+/* Unread data is never overwritten: the trace is cut short, says so, and wakes the reader. */
+RULE(full_area_truncates)
+{
+	struct tracer tracer = open_tracer(tracer_event(PROBE_TRACES), 2 * USUAL_AUX_SIZE,
+					   READ_WRITE);
+	struct aux_body chunk;
+
+	trace_once(&tracer.event);
+	chunk = next_chunk(&tracer.event);
+	expect_equal("the flags", PERF_AUX_FLAG_TRUNCATED, chunk.flags);
+	expect_equal("the size", USUAL_AUX_SIZE - 1, chunk.size);
+	expect_equal("revents", POLLIN, event_poll(&tracer.event, POLLIN));
+	trace_once(&tracer.event);
+	expect_equal("aux_head of a full area", chunk.size, tracer.event.page->aux_head);
+	expect_trace(&tracer, 0, chunk.size);
+}
+
+/* A driver's PARTIAL and COLLISION reach the record. */
+RULE(flags_reach_the_record)
+{
+	static const uint64_t flags[] = { PERF_AUX_FLAG_PARTIAL, PERF_AUX_FLAG_COLLISION };
+
+	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
+		struct event event = tracer_event(PROBE_TRACES);
+
+		event.attr.config1 = flags[i];
+		event = open_tracer(event, 8, READ_WRITE).event;
+		trace_once(&event);
+		expect_equal("the flags", flags[i], next_chunk(&event).flags);
+	}
+}
+
+/* What a driver skips moves the head, and belongs to no record. */
+RULE(skipped_bytes_have_no_record)
+{
+	struct tracer tracer = open_tracer(tracer_event(PROBE_SKIPS_AND_TRACES), 64, READ_WRITE);
+
+	trace_once(&tracer.event);
+	expect_equal("the offset after 64 skipped bytes", 64, next_chunk(&tracer.event).offset);
+	expect_trace(&tracer, 64, 128);
+}
+
+/* A read-only area is a snapshot: it always holds the newest data, and aux_head its end. */
+EFFECT_RULE(read_only_area_is_overwritten)
+{
+	size_t size = USUAL_AUX_SIZE + USUAL_AUX_SIZE / 2;
+	struct tracer tracer = open_tracer(tracer_event(PROBE_TRACES), size, PROT_READ);
+	uint64_t head;
+
+	trace_once(&tracer.event);
+	head = tracer.event.page->aux_head;
+	expect(head && head % size == 0, "aux_head is not at the end of the trace");
+	expect_equal("the flags", PERF_AUX_FLAG_OVERWRITE, next_chunk(&tracer.event).flags);
+	expect_trace(&tracer, head - USUAL_AUX_SIZE, head);
+	effect_observed();
+}
+
+/* The reader is woken each time aux_watermark more bytes are there, and not before. */
+EFFECT_RULE(watermark_wakes_reader)
+{
+	const uint32_t size = 32, mark = 5 * size;
+	struct event event = tracer_event(PROBE_TRACES);
+
+	event.attr.aux_watermark = mark;
+	event = open_tracer(event, size, READ_WRITE).event;
+	while (event.page->aux_head < 3 * mark) {
+		uint64_t marks = event.page->aux_head / mark;
+
+		trace_once(&event);
+		set_context("after %llu bytes", (unsigned long long)event.page->aux_head);
+		next_chunk(&event);
+		expect_equal("revents", event.page->aux_head / mark > marks ? POLLIN : 0,
+			     event_poll(&event, POLLIN));
+	}
+	effect_observed();
+}
+
+static void expect_area_refused(int error, const char *area)
+{
+	skip_if_policy_forbids(error);
+	expect(error == EINVAL, "%s: wanted EINVAL, got %s", area, errno_name(error));
+}
+
+/* The area must be what aux_offset and aux_size announce. A second mapping of it is the same. */
+RULE(area_is_as_announced)
+{
+	struct event event = tracer_event(PROBE_TRACES);
+	struct tracer tracer;
+
+	event.attr.config2 = 8;
+	event_open_ring(&event);
+	expect_area_refused(event_try_map_aux(&event, 3 * getpagesize()), "three pages");
+	expect_area_refused(map_behind_ring(&event, USUAL_AUX_SIZE), "another size than aux_size");
+	event.page->aux_size = USUAL_AUX_SIZE;
+	event.page->aux_offset += getpagesize();
+	expect_area_refused(map_behind_ring(&event, USUAL_AUX_SIZE), "not at aux_offset");
+	event_map_aux(&event, READ_WRITE);
+	expect_area_refused(event_try_map_aux(&event, 2 * USUAL_AUX_SIZE), "a second, larger area");
+	tracer = (struct tracer){ event, event_map_aux(&event, READ_WRITE) };
+	trace_once(&event);
+	expect_trace(&tracer, 0, 8);
+}
+
+/* Once the area is unmapped, a running tracer writes no more. */
+RULE(unmapping_stops_the_trace)
+{
+	struct tracer tracer = open_tracer(tracer_event(PROBE_TRACES), 8, READ_WRITE);
+
+	event_enable(&tracer.event);
+	munmap((void *)tracer.area, USUAL_AUX_SIZE);
+	ring_discard(&tracer.event);
+	event_disable(&tracer.event);
+	expect_no_record(&tracer.event, PERF_RECORD_AUX);
+}
+
+TOPIC(&test_module)
+{
+	add_case("aux_area", &records_describe_the_data, "aux_records");
+	add_case("aux_area", &full_area_truncates, "aux_truncated");
+	add_case("aux_area", &flags_reach_the_record, "aux_flags");
+	add_case("aux_area", &skipped_bytes_have_no_record, "aux_skipped");
+	add_case("aux_area", &area_is_as_announced, "aux_mapping");
+	add_case("aux_area", &unmapping_stops_the_trace, "aux_unmapped");
+	add_case("aux_overwrite", &read_only_area_is_overwritten, "aux_snapshot");
+	add_case("aux_watermark", &watermark_wakes_reader, "aux_watermark");
+}

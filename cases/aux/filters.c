@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The address filters that IOC_SET_FILTER gives a tracer. */
+#include <errno.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "lib/pmu/test_pmu.h"
+#include "lib/sys/elf_file.h"
+#include "lib/sys/textfile.h"
+#include "lib/sys/traced_child.h"
+
+/* As enum perf_addr_filter_action_t has them. */
+enum action { STOP, START, FILTER };
+
+static struct event start_filtered(enum probe_tracer_config config, pid_t task, const char *filter)
+{
+	struct event event = tracer_event(config);
+
+	event.pid = task;
+	/* The core looks at a new mapping only while some event asks for MMAP records. */
+	event.attr.mmap = 1;
+	event_open(&event);
+	event_enable(&event);
+	set_context("with the filter '%s'", filter);
+	expect_ioctl(&event, SET_FILTER, filter, 0);
+	return event;
+}
+
+static uint64_t driver_gets(enum probe_tracer_config config, const char *filter)
+{
+	struct event event = start_filtered(config, 0, filter);
+
+	return event_count(&event);
+}
+
+/* A filter on the kernel reaches the driver with its action, address and size. */
+EFFECT_RULE(kernel_filter_reaches_driver)
+{
+	long long capacity = 0;
+
+	read_number(&capacity, "%s/nr_addr_filters", test_pmu(PROBE_TRACER)->path);
+	expect_equal("nr_addr_filters", 1, capacity);
+	expect_equal("the start", 0x7000, driver_gets(PROBE_READS_FILTER_START, "filter 0x7000/48"));
+	expect_equal("the size", 48, driver_gets(PROBE_READS_FILTER_SIZE, "filter 0x7000/48"));
+	expect_equal("the action", FILTER, driver_gets(PROBE_READS_FILTER_ACTION, "filter 1/1"));
+	expect_equal("the action", START, driver_gets(PROBE_READS_FILTER_ACTION, "start 0x7000"));
+	effect_observed();
+}
+
+static char *filter_on_new_file(int *fd)
+{
+	static char filter[64];
+
+	*fd = make_elf_file(NULL, 0);
+	sprintf(filter, "filter %d/16@/proc/self/fd/%d", getpagesize() + 8, *fd);
+	return filter;
+}
+
+/* The file's second page alone, so that an offset in the file is none in the mapping. */
+static uintptr_t map_filtered_page(int fd)
+{
+	char *code = mmap(NULL, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE, fd, getpagesize());
+
+	need_call(code != MAP_FAILED, "mmap");
+	return (uintptr_t)code + 8;
+}
+
+/* A filter on a file follows it to wherever the task maps it. */
+RULE(file_filter_follows_mapping)
+{
+	int fd;
+	struct event event = start_filtered(PROBE_READS_FILTER_START, 0, filter_on_new_file(&fd));
+	uintptr_t address;
+
+	expect_equal("the start before the file is mapped", 0, event_count(&event));
+	address = map_filtered_page(fd);
+	expect_equal("the start", address, event_count(&event));
+}
+
+/* It finds a mapping that was there first, and forgets it at an exec. */
+RULE(file_filter_ends_at_exec)
+{
+	int fd;
+	const char *filter = filter_on_new_file(&fd);
+	uintptr_t address = map_filtered_page(fd);
+	pid_t child = start_traced_child(exec_self, NULL);
+	struct event event = start_filtered(PROBE_READS_FILTER_START, child, filter);
+
+	expect_equal("the start", address, driver_gets(PROBE_READS_FILTER_START, filter));
+	run_to_exec(child);
+	expect_equal("the start after an exec", 0, event_count(&event));
+}
+
+/* A filter that is incomplete, or names no plain file, is refused. */
+RULE(bad_filter_is_refused)
+{
+	static const struct {
+		const char *filter;
+		int error;
+	} rows[] = {
+		{ "filter 0x7000", EINVAL }, { "filter", EINVAL }, { "0x7000/48", EINVAL },
+		{ "start stop 0x7000", EINVAL }, { "trace 0x7000/48", EINVAL },
+		{ "filter 1/1@/", EINVAL }, { "filter 1/1@/no/such/file", ENOENT },
+		{ "start 1,stop 2", EOPNOTSUPP },
+	};
+	struct event event = start_filtered(PROBE_IDLES, 0, "stop 0x7000");
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		set_context("with the filter '%s'", rows[i].filter);
+		expect_ioctl(&event, SET_FILTER, rows[i].filter, rows[i].error);
+	}
+}
+
+TOPIC(&test_module)
+{
+	add_case("address_filter", &kernel_filter_reaches_driver, "aux_filter_kernel");
+	add_case("address_filter", &file_filter_follows_mapping, "aux_filter_file");
+	add_case("address_filter", &file_filter_ends_at_exec, "aux_filter_exec");
+	add_case("address_filter", &bad_filter_is_refused, "aux_filter_refused");
+}

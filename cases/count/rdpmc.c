@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reading a counter in user space, by the mmap page and RDPMC. */
+#include "lib/checks/crowd.h"
+#include "lib/perf/ring.h"
+#include "lib/sys/arch.h"
+#include "lib/sys/textfile.h"
+#include "lib/sys/work.h"
+
+static uint64_t rdpmc(uint32_t counter __maybe_unused)
+{
+	uint32_t low = 0, high = 0;
+
+#if ARCH_IS_X86
+	asm volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(counter) : "memory");
+#endif
+	return (uint64_t)high << 32 | low;
+}
+
+/* False if the kernel changed the page meanwhile. */
+static bool count_from_page(const struct event *event, uint64_t *count)
+{
+	uint32_t lock = __atomic_load_n(&event->page->lock, __ATOMIC_ACQUIRE);
+	struct perf_event_mmap_page page = *event->page;
+	int spare_bits = 64 - page.pmc_width;
+
+	expect(page.index, "%s: it has a counter, and its page's index is 0", event_describe(event));
+	expect_between("pmc_width", 32, 64, page.pmc_width);
+	*count = page.offset + ((int64_t)(rdpmc(page.index - 1) << spare_bits) >> spare_bits);
+	return lock == __atomic_load_n(&event->page->lock, __ATOMIC_ACQUIRE);
+}
+
+/* Where sysfs allows RDPMC, the page says so, and gives the count that read() gives. */
+EFFECT_RULE(page_gives_count)
+{
+	struct event event = timed_cycles(variant->pmu);
+	uint64_t before, count;
+	long long allowed = -1;
+
+	if (!ARCH_IS_X86)
+		skip_untested("the suite reads counters in user space only on x86");
+	read_number(&allowed, "%s/rdpmc", variant->pmu->path);
+	event.attr.pinned = 1;
+	event_start(&event);
+	if (allowed >= 0)
+		expect_equal("cap_user_rdpmc", allowed > 0, event.page->cap_user_rdpmc);
+	if (!event.page->cap_user_rdpmc)
+		skip_untested("the rdpmc file of %s is 0, or unreadable", variant->pmu->name);
+	do {
+		spin();
+		before = event_count(&event);
+	} while (repeat_if(!count_from_page(&event, &count), "the page changed as it was read"));
+	expect_between("the count by RDPMC", before, event_count(&event), count);
+	event_disable(&event);
+	expect_equal("the index of a disabled event", 0, event.page->index);
+	expect_equal("its offset", event_count(&event), event.page->offset);
+	effect_observed();
+}
+
+TOPIC(NULL)
+{
+	add_core_pmu_cases("user_rdpmc", &page_gives_count, NULL, "count_rdpmc");
+}

@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0
+/* BPF programs on events, and events that programs read and write to. */
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/checks/signs_of_life.h"
+#include "lib/perf/bpf.h"
+#include "lib/perf/hold.h"
+#include "lib/perf/ring.h"
+#include "lib/sys/work.h"
+
+#define MARK		0x600d
+#define NR_HITS		3
+
+enum { OUTPUT, COUNTER, NR_INDEXES };
+
+static bool samples_fault(struct event *event)
+{
+	ring_discard(event);
+	touch_page();
+	return !ring_is_empty(event);
+}
+
+/* An overflow gives a sample only if the event's program returns 1. It counts either way. */
+EFFECT_RULE(program_decides_on_samples)
+{
+	for (int verdict = 0; verdict <= 1; verdict++) {
+		struct event event = fault_event(0);
+		int program = bpf_load_returning(verdict);
+
+		event_open_ring(&event);
+		expect_ioctl(&event, SET_BPF, event.fd, EINVAL);
+		expect_ioctl(&event, SET_BPF, program, 0);
+		expect_ioctl(&event, SET_BPF, program, EEXIST);
+		event_enable(&event);
+		set_context("with a program that returns %d", verdict);
+		expect_equal("whether a fault gave a sample", verdict, samples_fault(&event));
+		expect(event_count(&event), "the event does not count");
+	}
+	effect_observed();
+}
+
+/* A link attaches the program for as long as it is open. */
+EFFECT_RULE(link_attaches_program)
+{
+	struct event event = fault_event(0);
+	int program = bpf_load_returning(0), link, error;
+
+	depend_on("trace_bpf_overflow");
+	event_start(&event);
+	error = bpf_link_event(program, event.fd, &link);
+	if (error == EINVAL) {
+		expect_ioctl(&event, SET_BPF, program, 0);
+		skip_absent("a link is refused with EINVAL, and SET_BPF takes the same program");
+	}
+	skip_if_policy_forbids(error);
+	expect(!error, "BPF_LINK_CREATE: wanted success, got %s", errno_name(error));
+	expect(!samples_fault(&event), "the linked program returns 0, and a sample came");
+	close(link);
+	expect(samples_fault(&event), "the link is closed, and still no sample comes");
+	effect_observed();
+}
+
+/* It returns 1: with 0, it would drop the hits of every program's events on the tracepoint. */
+static int load_hit_counter(int map)
+{
+	const struct bpf_insn code[] = {
+		SET(BPF_REG_1, 0), STORE_LOCAL(BPF_REG_1),
+		SET_MAP(BPF_REG_1, map), POINT_AT_LOCAL(BPF_REG_2), CALL(map_lookup_elem),
+		INSN(BPF_JMP | BPF_JEQ | BPF_K, BPF_REG_0, 0, 2, 0),
+		SET(BPF_REG_1, 1), INSN(BPF_STX | BPF_XADD | BPF_DW, BPF_REG_0, BPF_REG_1, 0, 0),
+		RETURN(1),
+	};
+
+	return bpf_load(BPF_PROG_TYPE_TRACEPOINT, code, ARRAY_SIZE(code));
+}
+
+/* A tracepoint runs its program at each hit, and takes no program of another type. */
+EFFECT_RULE(tracepoint_runs_program)
+{
+	struct event event = counting(rename_event(0));
+	int map = bpf_new_array(BPF_MAP_TYPE_ARRAY, sizeof(uint64_t), 1);
+
+	event_open(&event);
+	expect_ioctl(&event, SET_BPF, bpf_load_returning(1), EINVAL);
+	expect_ioctl(&event, SET_BPF, load_hit_counter(map), 0);
+	for (int i = 0; i < NR_HITS; i++)
+		rename_self("renamed");
+	expect_equal("the event's count", NR_HITS, event_count(&event));
+	expect(bpf_first_word(map) >= NR_HITS, "the program ran for fewer than %d hits", NR_HITS);
+	effect_observed();
+}
+
+/* QUERY_BPF lists the programs on a tracepoint, or only counts them. */
+EFFECT_RULE(programs_can_be_listed)
+{
+	static uint32_t query[2 + 64];
+	const struct bpf_insn code[] = { RETURN(1) };
+	struct event event = rename_event(0);
+	int program = bpf_load(BPF_PROG_TYPE_TRACEPOINT, code, ARRAY_SIZE(code));
+	uint32_t id = bpf_program_info(program).id, *ids = query + 2;
+	bool listed = false;
+
+	depend_on("trace_bpf_tracepoint");
+	event_open(&event);
+	expect_ioctl(&event, SET_BPF, program, 0);
+	expect_ioctl(&event, QUERY_BPF, query, 0);
+	expect(query[1], "with no room for ids, prog_cnt is 0");
+	query[0] = ARRAY_SIZE(query) - 2;
+	expect_ioctl(&event, QUERY_BPF, query, 0);
+	for (uint32_t i = 0; i < query[1] && i < query[0]; i++)
+		listed |= ids[i] == id;
+	expect(listed, "program %u is attached, and not among the %u listed", id, query[1]);
+	effect_observed();
+}
+
+static void put_in_map(int map, int index, const struct event *event)
+{
+	int error = bpf_put_event(map, index, event->fd);
+
+	skip_if_policy_forbids(error);
+	expect(!error, "%s: into a BPF map: wanted success, got %s", event_describe(event),
+	       errno_name(error));
+}
+
+/* At a page fault, a program writes MARK to a bpf-output event, or else that counter's value. */
+static uint64_t word_from_program(const struct event *counter)
+{
+	int map = bpf_new_array(BPF_MAP_TYPE_PERF_EVENT_ARRAY, sizeof(int), NR_INDEXES);
+	const struct bpf_insn mark = SET(BPF_REG_0, MARK), read = CALL(perf_event_read);
+	const struct bpf_insn code[] = {
+		COPY(BPF_REG_6, BPF_REG_1),
+		SET_MAP(BPF_REG_1, map), SET(BPF_REG_2, COUNTER), counter ? read : mark,
+		STORE_LOCAL(BPF_REG_0),
+		COPY(BPF_REG_1, BPF_REG_6), SET_MAP(BPF_REG_2, map), SET(BPF_REG_3, OUTPUT),
+		POINT_AT_LOCAL(BPF_REG_4), SET(BPF_REG_5, sizeof(uint64_t)), CALL(perf_event_output),
+		RETURN(0),
+	};
+	int program = bpf_load(BPF_PROG_TYPE_PERF_EVENT, code, ARRAY_SIZE(code));
+	struct event trigger = fault_event(0), output = fault_event(PERF_SAMPLE_RAW);
+	struct record record;
+	uint64_t word;
+
+	depend_on("trace_bpf_overflow");
+	output.attr.config = PERF_COUNT_SW_BPF_OUTPUT;
+	event_start(&output);
+	put_in_map(map, OUTPUT, &output);
+	if (counter)
+		put_in_map(map, COUNTER, counter);
+	event_open(&trigger);
+	expect_ioctl(&trigger, SET_BPF, program, 0);
+	event_enable(&trigger);
+	touch_page();
+	event_close(&trigger);
+	record = expect_record(&output, PERF_RECORD_SAMPLE);
+	expect_equal("the size of RAW, once padded", sizeof(word) + 4, record.sample.raw.count);
+	memcpy(&word, record.sample.raw.data, sizeof(word));
+	return word;
+}
+
+/* What a program writes to a bpf-output event arrives as a sample's RAW field. */
+EFFECT_RULE(program_writes_samples)
+{
+	expect_equal("the word that the program wrote", MARK, word_from_program(NULL));
+	effect_observed();
+}
+
+/* A program reads the count that read() gives. */
+EFFECT_RULE(program_reads_counts)
+{
+	struct event counter = counting(fault_event(0));
+	uint64_t before, word;
+
+	depend_on("trace_bpf_output");
+	event_open(&counter);
+	touch_page();
+	before = event_count(&counter);
+	word = word_from_program(&counter);
+	expect_between("the count that the program read", before, event_count(&counter), word);
+	effect_observed();
+}
+
+TOPIC(NULL)
+{
+	add_case("bpf_overflow", &program_decides_on_samples, "trace_bpf_overflow");
+	add_case("bpf_link", &link_attaches_program, "trace_bpf_link");
+	add_case("bpf_tracepoint", &tracepoint_runs_program, "trace_bpf_tracepoint");
+	add_case("bpf_query", &programs_can_be_listed, "trace_bpf_query");
+	add_case("bpf_output", &program_writes_samples, "trace_bpf_output");
+	add_case("bpf_read", &program_reads_counts, "trace_bpf_read");
+}

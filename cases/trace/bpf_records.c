@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The records that tell a profiler of BPF programs and of their code. */
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/checks/listeners.h"
+#include "lib/perf/bpf.h"
+#include "lib/perf/ring.h"
+
+#define KSYMBOL_OF_BPF		1
+#define KSYMBOL_UNREGISTER	1
+
+static void load_and_unload(void *info)
+{
+	int program = bpf_load_returning(1);
+
+	*(struct bpf_prog_info *)info = bpf_program_info(program);
+	close(program);
+}
+
+/* BPF_EVENT names a program at its loading, and comes again at its unloading. */
+EFFECT_RULE(programs_are_reported)
+{
+	struct event event = asking_alone(ATTR_BPF_EVENT, "bpf_event", &listeners[0]);
+	struct event bystander = start_bystander();
+	struct bpf_prog_info info;
+	struct recording recording = record_work(&event, load_and_unload, &info);
+
+	for (int type = PROGRAM_LOADED; type <= PROGRAM_UNLOADED; type++) {
+		struct record record = expect_record(&event, PERF_RECORD_BPF_EVENT);
+		const struct bpf_event_body *body = record.body;
+
+		expect_equal("what happened to the program", type, body->type);
+		expect(!memcmp(body->tag, info.tag, sizeof(info.tag)), "the tag is another");
+		if (type == PROGRAM_LOADED)
+			expect_equal("the program's id", info.id, body->id);
+		expect_sample_id(&recording, &record);
+	}
+	expect_no_record(&bystander, PERF_RECORD_BPF_EVENT);
+	effect_observed();
+}
+
+/* KSYMBOL gives the place of a program's code, and takes the same place back. */
+EFFECT_RULE(code_is_reported)
+{
+	struct event event = asking_alone(ATTR_KSYMBOL, "ksymbol", &listeners[0]);
+	struct event bystander = start_bystander();
+	struct bpf_prog_info info;
+	struct recording recording = record_work(&event, load_and_unload, &info);
+	uint64_t address = 0;
+
+	for (int flags = 0; flags <= KSYMBOL_UNREGISTER; flags++) {
+		struct record record = expect_record(&event, PERF_RECORD_KSYMBOL);
+		const struct ksymbol_body *body = record.body;
+
+		expect_equal("the symbol's type", KSYMBOL_OF_BPF, body->type);
+		expect_equal("its flags", flags, body->flags);
+		address = address ?: body->addr;
+		expect(address && body->addr == address, "its address is 0, or has changed");
+		if (info.jited_prog_len)
+			expect_equal("its length", info.jited_prog_len, body->len);
+		expect(!record.name[0] || !strncmp(record.name, "bpf_prog_", 9), "its name is '%s'",
+		       record.name);
+		expect_sample_id(&recording, &record);
+	}
+	expect_no_record(&bystander, PERF_RECORD_KSYMBOL);
+	effect_observed();
+}
+
+TOPIC(NULL)
+{
+	add_case("bpf_event", &programs_are_reported, "trace_bpf_event");
+	add_case("ksymbol", &code_is_reported, "trace_ksymbol");
+}
