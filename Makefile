@@ -50,6 +50,7 @@ OBJECTS := $(call objects,$(SOURCES))
 OBJECT_DIRS := $(sort $(dir $(OBJECTS)))
 include $(wildcard $(OBJECTS:.o=.d))
 
+all: $(OBJECTS)
 $(OBJECTS): | $(OBJECT_DIRS)
 $(OBJECT_DIRS):
 	$(Q)mkdir -p $@
@@ -57,6 +58,10 @@ $(OBJECT_DIRS):
 # Cases spend their time in the kernel, so they get a level that compiles fast.
 OPTIMIZE := -Og
 $(call objects,lib/sys/work.c report/*.c): OPTIMIZE := -O2
+
+# The compiler does not list what the assembler includes.
+$(call objects,lib/explain/helpers.c): lib/explain/helpers.inc
+$(call objects,lib/sys/known_code.c): lib/sys/known_loop.inc
 
 # Every program holds every topic: see lib/harness/topic.h.
 $(TEST_GEN_PROGS): $(call objects,cases/*.c cases/*/*.c lib/*/*.c)

@@ -10,18 +10,21 @@ usage() {
 	usage: ./run.sh [OPTIONS]                            test the running kernel
 	       ./run.sh report [--json | --markdown] LOG...  features by kernel
 	       ./run.sh compare OLD NEW                      what changed between two logs
+	       ./run.sh reproduce CASE [--disruptive]        a failure as a C file that stands alone
 	       ./run.sh vm --help                            test a kernel in a guest
 
 	  --only GLOB         run the cases whose names match; may be repeated
 	  --list              print the cases' names and run nothing
+	  --trace             after each result, the case's perf calls and records
+	  --label TEXT        a name for this kernel, which heads its column in reports
 	  --require ITEM,...  fail unless these work: feature names, a release, a fix's
 	                      hash, fixes:RELEASE, fixes:all, or @FILE
 	  --known FILE        accept the failures listed there, one "CASE reason" a line
 	  --disruptive        also run the cases that change the machine's settings, or can
 	                      make a kernel that lacks a fix warn, hang or crash
 
-	PERF_PROBE_REQUIRE, PERF_PROBE_KNOWN and PERF_PROBE_DISRUPTIVE=1 do the same as the
-	last three options.
+	PERF_PROBE_LABEL, PERF_PROBE_REQUIRE, PERF_PROBE_KNOWN and PERF_PROBE_DISRUPTIVE=1 do
+	the same as the last four options.
 	Exit status: 0 passed, 1 failed, 2 usage or build error, 4 nothing passed.
 	END
 }
@@ -222,7 +225,8 @@ plan() {
 			names=$names.all
 			list_cases
 		fi
-		if [ $status = 0 ] && { [ ! -s "$names" ] || grep -qvx '[a-z0-9_]\{1,\}' "$names"; }; then
+		if [ $status = 0 ] &&
+		   { [ ! -s "$names" ] || grep -qvx '[a-z0-9_]\{1,\}' "$names"; }; then
 			status=1 trouble="lists no cases: it is damaged, or not one of ours"
 		fi
 		if [ $status != 0 ]; then
@@ -245,7 +249,8 @@ check_glob() {
 check_globs() {
 	while [ $# -gt 0 ]; do
 		case $1 in
-		--only) check_glob "$2" ;;
+		--only) check_glob "$2" && shift ;;
+		--label | --known | --require) shift ;;
 		--only=*) check_glob "${1#--only=}" ;;
 		esac
 		shift
@@ -317,6 +322,16 @@ report | compare)
 	need_files "$bin/perf_probe_report"
 	exec "$bin/perf_probe_report" "$@"
 	;;
+reproduce)
+	case $#,${3:-} in
+	2, | 3,--disruptive) ;;
+	*) die "usage: ./run.sh reproduce CASE [--disruptive]" ;;
+	esac
+	shift
+	build
+	need_files "$bin/perf_probe_test"
+	exec "$bin/perf_probe_test" --reproduce "$@"
+	;;
 "" | -*) ;;
 *) die "unknown command '$1'; see ./run.sh --help" ;;
 esac
@@ -327,9 +342,9 @@ for word; do
 	value*) takes_value='' ;;
 	-h | --help) usage && exit ;;
 	--list) list=yes ;;
-	--disruptive) ;;
-	--only | --require | --known) takes_value=value ;;
-	--only=* | --require=* | --known=*) ;;
+	--disruptive | --trace) ;;
+	--only | --require | --known | --label) takes_value=value ;;
+	--only=* | --require=* | --known=* | --label=*) ;;
 	*) die "unknown option '$word'; see ./run.sh --help" ;;
 	esac
 done

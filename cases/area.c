@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cases/area.h"
+#include "lib/explain/reproducer.h"
+#include "lib/explain/trace.h"
 #include "lib/harness/program.h"
 #include "lib/harness/tap.h"
 #include "lib/perf/first_open.h"
@@ -23,6 +25,24 @@ static const char *prepare(void)
 	return why_nothing_opens();
 }
 
+static void trace(void (*print_line)(const char *line))
+{
+	struct calls calls = calls_read();
+
+	print_trace(&calls, print_line);
+	calls_free(&calls);
+	journal_clear();
+}
+
+static const char *reproduce(const char *symptom)
+{
+	struct calls calls = calls_read();
+	const char *obstacle = print_reproducer(stdout, &calls, symptom);
+
+	calls_free(&calls);
+	return obstacle;
+}
+
 int run_area(const char *area, int argc, char **argv)
 {
 	static const struct machine this_machine = {
@@ -30,6 +50,8 @@ int run_area(const char *area, int argc, char **argv)
 		.print_facts = print_facts,
 		.prepare = prepare,
 		.after_case = hold_take_over,
+		.print_trace = trace,
+		.print_reproducer = reproduce,
 		.name_if_hybrid = name_if_hybrid,
 	};
 

@@ -19,7 +19,9 @@ void print_mismatches(FILE *out, const char *machine, const struct log *old, con
 	char *label = machine ? text_format("warning: %s", machine) : text_copy("warning");
 
 	for (enum fact fact = 0; fact < NR_FACTS; fact++) {
-		if (fact == FACT_KERNEL || (new->cut_short && !new->facts[fact]) ||
+		bool names_kernel = fact == FACT_KERNEL || fact == FACT_LABEL || fact == FACT_TREE;
+
+		if (names_kernel || (new->cut_short && !new->facts[fact]) ||
 		    !strcmp(log_fact(old, fact), log_fact(new, fact)))
 			continue;
 		fprintf(out, "%s: the runs differ in %s\n  old: %s\n  new: %s\n", label,

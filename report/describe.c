@@ -46,10 +46,23 @@ char *describe_releases(const char *hash)
 	return text;
 }
 
+char *describe_kernel(const struct log *log)
+{
+	char *text = text_copy(log->facts[FACT_LABEL] ?: log_fact(log, FACT_KERNEL));
+
+	if (log->facts[FACT_TREE])
+		text_append(&text, " ", "(%s)", log->facts[FACT_TREE]);
+	return text;
+}
+
 char *describe_run(const struct log *log)
 {
-	return text_format("%s on %s, %s", log_fact(log, FACT_KERNEL), log_fact(log, FACT_ARCH),
-			   log_fact(log, FACT_MACHINE));
+	char *text = describe_kernel(log);
+
+	if (log->facts[FACT_LABEL])
+		text_append(&text, ": ", "%s", log_fact(log, FACT_KERNEL));
+	text_append(&text, " ", "on %s, %s", log_fact(log, FACT_ARCH), log_fact(log, FACT_MACHINE));
+	return text;
 }
 
 char *describe_totals(const struct log *log)

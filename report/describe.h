@@ -11,6 +11,8 @@ char *describe_commit(const char *hash, const char *subject);
 char *describe_upstream(const struct log *log, const char *feature);
 /* "in 6.17, 6.12.42"; NULL for a fix that came after this suite. */
 char *describe_releases(const char *hash);
+/* Its label, or else its release; then the commit of its tree. */
+char *describe_kernel(const struct log *log);
 char *describe_run(const struct log *log);
 char *describe_totals(const struct log *log);
 char *describe_fix_totals(const struct log *log);

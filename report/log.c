@@ -17,6 +17,8 @@ const char * const fact_names[NR_FACTS] = {
 	[FACT_PRIVILEGE] = "privilege",
 	[FACT_OPTIONS] = "options",
 	[FACT_MODULE] = "module",
+	[FACT_LABEL] = "label",
+	[FACT_TREE] = "tree",
 };
 
 bool log_refuse(struct log *log, unsigned long line, const char *format, ...)

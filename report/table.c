@@ -54,6 +54,15 @@ static bool logs_differ(const struct log *logs, size_t nr_logs, enum fact fact)
 	return false;
 }
 
+static bool kernels_differ(const struct log *logs, size_t nr_logs)
+{
+	for (const struct log *log = logs; log < logs + nr_logs; log++)
+		if (!log->facts[FACT_LABEL] != !logs->facts[FACT_LABEL])
+			return true;
+	return logs_differ(logs, nr_logs, FACT_KERNEL) || logs_differ(logs, nr_logs, FACT_LABEL) ||
+	       logs_differ(logs, nr_logs, FACT_TREE);
+}
+
 /* What tells the log from the others: its kernel, its machine, or both. */
 static char *column_heading(const struct table *table, size_t index)
 {
@@ -61,8 +70,8 @@ static char *column_heading(const struct table *table, size_t index)
 	bool by_machine = logs_differ(table->logs, table->nr_logs, FACT_MACHINE);
 	char *text = NULL, *heading;
 
-	if (!by_machine || logs_differ(table->logs, table->nr_logs, FACT_KERNEL))
-		text = text_copy(log_fact(&table->logs[index], FACT_KERNEL));
+	if (!by_machine || kernels_differ(table->logs, table->nr_logs))
+		text = describe_kernel(&table->logs[index]);
 	if (by_machine)
 		text_append(&text, " on ", "%.*s", (int)strcspn(machine, " "), machine);
 	heading = labelled(table, index, text);

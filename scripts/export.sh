@@ -6,10 +6,13 @@ set -eu
 usage()
 {
 	cat <<-END
-	usage: scripts/export.sh KERNEL_TREE
+	usage: scripts/export.sh [--series DIRECTORY] KERNEL_TREE
 
 	Copies the suite to tools/testing/selftests/perf_probe, replacing an earlier
 	copy, and adds it to TARGETS. The suite's own tests stay behind.
+
+	  --series DIRECTORY  leave the tree alone, and write patches for it there: the
+	                      suite without its guests, signed off by git's user
 	END
 }
 
@@ -48,6 +51,11 @@ with_target()
 		END { exit !added }' "$1"
 }
 
+series=
+if [ "${1:-}" = --series ] && [ $# = 3 ] && [ -n "$2" ]; then
+	series=$2
+	shift 2
+fi
 case ${1:-} in
 -h | --help) usage; exit ;;
 '' | -*) usage >&2; exit 2 ;;
@@ -58,10 +66,24 @@ esac
 
 selftests=$(CDPATH='' cd -- "$1/tools/testing/selftests" && pwd -P)
 target=$selftests/perf_probe
+scratch=$selftests
+if [ -n "$series" ]; then
+	mkdir -p -- "$series" || refuse "cannot make the directory $series"
+	series=$(CDPATH='' cd -- "$series" && pwd) scratch=${TMPDIR:-/tmp}
+fi
+kernel_tree=$(CDPATH='' cd -- "$1" && pwd)
+scratch=$(CDPATH='' cd -- "$scratch" && pwd)
 cd -P "$(dirname "$0")/.."
-staging=$(mktemp -d "$selftests/.perf_probe.XXXXXX") || refuse "cannot write in $selftests"
+staging=$(mktemp -d "$scratch/.perf_probe.XXXXXX") || refuse "cannot write in $scratch"
 trap 'rm -rf "$staging"' EXIT
 trap 'exit 1' HUP INT TERM
+
+if [ -n "$series" ]; then
+	# shellcheck source=scripts/series.sh
+	. scripts/series.sh
+	write_series "$series" "$kernel_tree"
+	exit
+fi
 
 if ! grep -qx 'TARGETS += perf_probe' "$selftests/Makefile"; then
 	cp -p "$selftests/Makefile" "$staging"

@@ -2,13 +2,20 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # usage: scripts/lint.sh [checkpatch] [shellcheck] [gcc] [clang] [sparse]
+#        scripts/lint.sh patches FILE...
 #
-# With no argument, all of them. Any warning is a failure.
+# With no argument, all of the first kind. Any warning is a failure.
 
 cd "$(dirname "$0")/.." || exit 1
 tmp=$(mktemp -d) || exit 1
 trap 'rm -rf "$tmp"' EXIT
 trap 'exit 1' HUP INT TERM
+
+# User space lacks the kernel's types and macros, and has libc's names and errors. An iterator
+# cannot help using its argument twice, nor a list of BPF instructions having commas. A reproducer
+# calls functions that are named as ours are.
+USER_SPACE=PREFER_KERNEL_TYPES,PREFER_DEFINED_ATTRIBUTE_MACRO,BIT_MACRO,ARRAY_SIZE,CAMELCASE,ENOSYS
+USER_SPACE=$USER_SPACE,ARCH_DEFINES,MACRO_ARG_REUSE,COMPLEX_MACRO,EMBEDDED_FUNCTION_NAME
 
 files()
 {
@@ -32,11 +39,7 @@ lint_checkpatch()
 	kernel_code='^(test_modules|vm/model|tests/faults)/'
 	clean=0
 	files '*.[ch]' | grep -E "$kernel_code" | checkpatch '' || clean=1
-	# User space lacks the kernel's types and macros, and has libc's names and errors. An
-	# iterator cannot help using its argument twice.
-	user_space=PREFER_KERNEL_TYPES,PREFER_DEFINED_ATTRIBUTE_MACRO,BIT_MACRO,ARRAY_SIZE
-	user_space=$user_space,CAMELCASE,ENOSYS,ARCH_DEFINES,MACRO_ARG_REUSE
-	files '*.[ch]' | grep -Ev "$kernel_code" | checkpatch "$user_space" || clean=1
+	files '*.[ch]' | grep -Ev "$kernel_code" | checkpatch "$USER_SPACE" || clean=1
 	return $clean
 }
 
@@ -67,6 +70,15 @@ lint_sparse()
 			return
 	done
 }
+
+# One entry in MAINTAINERS covers the files that later patches add.
+if [ "${1:-}" = patches ]; then
+	shift
+	framework=$(scripts/framework.sh 6.12) && cd "$tmp" || exit
+	printf '%s\0' "$@" | xargs -0 -n 2 -P "$(nproc)" "$framework/scripts/checkpatch.pl" \
+		--no-tree --terse --no-summary --show-types --ignore "$USER_SPACE,FILE_PATH_CHANGES"
+	exit
+fi
 
 [ $# -gt 0 ] || set -- checkpatch shellcheck gcc clang sparse
 status=0

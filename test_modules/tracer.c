@@ -15,7 +15,7 @@ static bool aux_formats;
 module_param(aux_formats, bool, 0444);
 MODULE_PARM_DESC(aux_formats, "Whether this kernel has AUX flags for the format of a trace");
 
-static bool reports_hw_id = IS_ENABLED(HAVE_REPORT_HW_ID);
+static bool reports_hw_id = __is_defined(HAVE_REPORT_HW_ID);
 module_param(reports_hw_id, bool, 0444);
 MODULE_PARM_DESC(reports_hw_id, "Whether this kernel lets a module write AUX_OUTPUT_HW_ID records");
 
@@ -82,7 +82,7 @@ static void note_pause(struct perf_event *event, bool paused)
 #define is_paused(event)	((event)->hw.aux_paused)
 #else
 #define CAP_AUX_PAUSE		0
-#define is_paused(event)	false
+#define is_paused(event)	((void)(event), false)
 #define PERF_EF_PAUSE		0
 #define PERF_EF_RESUME		0
 #endif
@@ -121,8 +121,8 @@ static void tracer_read(struct perf_event *event)
 /* A real driver would load the filter into its registers here. */
 static void tracer_sync_filters(struct perf_event *event)
 {
-	struct perf_addr_filter *filter = list_first_entry_or_null(
-		&perf_event_addr_filters(event)->list, struct perf_addr_filter, entry);
+	struct list_head *filters = &perf_event_addr_filters(event)->list;
+	struct perf_addr_filter *filter = list_first_entry_or_null(filters, typeof(*filter), entry);
 
 	if (event->attr.config == PROBE_READS_FILTER_START)
 		local64_set(&event->count, event->addr_filter_ranges[0].start);

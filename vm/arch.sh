@@ -18,9 +18,7 @@ describe_arch()
 		;;&
 	x86_64)
 		qemu='qemu-system-x86_64' triple=x86_64-linux-gnu
-		debian_arch=amd64 flavour=cloud-amd64 image_path=vmlinux
-		# vmlinux boots faster, by its PVH entry; but that hangs with options such as KASAN.
-		((${#configs[@]} == 0)) || image_path=arch/x86/boot/bzImage
+		debian_arch=amd64 flavour=cloud-amd64 image_path=arch/x86/boot/bzImage
 		;;
 	i386)
 		qemu='qemu-system-i386' triple=i686-linux-gnu
@@ -60,6 +58,7 @@ need()
 	for item; do
 		command -v "${item%:*}" >/dev/null || missing+=("${item%:*}") packages+=("${item#*:}")
 	done
-	((${#missing[@]} == 0)) ||
-		untested "missing ${missing[*]}; run: apt-get install ${packages[*]}"
+	((${#missing[@]})) || return 0
+	command -v apt-get >/dev/null || untested "missing ${missing[*]}; Debian has it in ${packages[*]}"
+	untested "missing ${missing[*]}; run: apt-get install ${packages[*]}"
 }

@@ -33,6 +33,7 @@ relay()
 		'out '*) print "${line#out }" ;;
 		'err '*) printf '%s\n' "${line#err }" >&2 || true ;;
 		start | unbound) stage=$line ;;
+		'foreign '*) usage_error "--modules: ${line#foreign }" ;;
 		'exit '*) read -r stage status taints <<<"$line" ;;
 		esac
 	done
@@ -54,10 +55,16 @@ warnings()
 	LC_ALL=C awk -f "$vm/warnings.awk" | sed -n "s/^$1 //p"
 }
 
+is_reproducing()
+{
+	[ "${guest_options[0]:-}" = reproduce ]
+}
+
 # to_tap LINE...: only where standard output is the suite's log.
 to_tap()
 {
-	[[ -n $command$shell || " ${guest_options[*]} " == *' --list '* ]] || print "$@"
+	[[ -n $command$shell || " ${guest_options[*]} " == *' --list '* ]] || is_reproducing ||
+		print "$@"
 }
 
 # The suite's log says so too, or it could pass for that of a sound kernel.
@@ -70,7 +77,7 @@ kernel_failed()
 
 failed_since_start()
 {
-	log_since_start | tail -n 80 >&2 || true
+	log_since_start | tail -n 80 | with_source_lines >&2 || true
 	rule_out_a_pause
 	kernel_failed "$1"
 }
@@ -91,7 +98,8 @@ fail_if_perf_warned_at_boot()
 
 	places=$(log_of_boot | warnings perf)
 	[ -n "$places" ] || return 0
-	log_of_boot | grep -aE -m 3 -B 1 -A 40 '(^|\] )(WARNING|BUG|UBSAN): ' >&2 || true
+	log_of_boot | grep -aE -m 3 -B 1 -A 40 '(^|\] )(WARNING|BUG|UBSAN): ' |
+		with_source_lines >&2 || true
 	kernel_failed "the kernel warned at boot, in perf code: ${places%%$'\n'*}"
 }
 
@@ -148,6 +156,7 @@ boot()
 	fail_if_kernel_warned
 
 	[ -z "$command" ] || exit "$status"
+	! is_reproducing || exit "$status"
 	case $status in
 	0 | 2) exit "$status" ;;
 	4) untested "nothing was tested" ;;

@@ -20,13 +20,6 @@ prepare_overlay()
 	done
 }
 
-list_source()
-{
-	echo "$source"
-	[[ $source == "$cache"/source/* ]] ||
-		find "$source/" -name .git -prune -o ! -type d -printf '%P %s %T@ %C@\n'
-}
-
 # Sets $toolchain. The variables are meant for the user's tree, and not for Debian's.
 choose_toolchain()
 {
@@ -47,33 +40,13 @@ kernel_make()
 		CROSS_COMPILE="$cross" "${toolchain[@]}" "$@"
 }
 
-# By content and without times: a file is new to make exactly when it differs.
-# Where both directories have a file, rsync takes the first.
-sync_source()
+# A whole configuration may have thousands of modules, and the test module needs none of them.
+compile()
 {
-	rsync -rlE --checksum --delete --chmod=u+w --exclude=.git --exclude='*.[oa]' \
-		--exclude='*.ko' --exclude='.*.cmd' --exclude='/vmlinux*' --exclude='/.tmp_*' \
-		"$tmp/overlay/" "$source/" "$build/source" || return
-	if [ -e "$source/.config" ] || [ -e "$source/include/config" ] ||
-	   compgen -G "$source/arch/*/include/generated"; then
-		env -i PATH="$PATH" make -C "$build/source" ARCH="$arch" mrproper
-	fi
-}
-
-configure()
-{
-	local config=$build/objects/.config
-
-	kernel_make tinyconfig && cat "$tmp/fragment" >>"$config" && kernel_make olddefconfig ||
-		return
-	((${#configs[@]})) || return 0
-	! read_fragments "${configs[@]}" | grep '^CONFIG_.*=[^n]' | grep -vxFf "$config" |
-		sed 's/^/error: the kernel did not take /' | grep .
-}
-
-read_fragments()
-{
-	awk '{ sub(/[ \t\r]+$/, "") } /^(# )?CONFIG_/' "$@" </dev/null
+	[ -n "$whole_config" ] || { kernel_make -j"$(nproc)" "${image_path##*/}" modules; return; }
+	kernel_make -j"$(nproc)" "${image_path##*/}" modules_prepare || return
+	[ ! -e "$build/objects/vmlinux.symvers" ] ||
+		cp "$build/objects/vmlinux.symvers" "$build/objects/Module.symvers"
 }
 
 # Passes the build's output on to its log, and counts aloud.
@@ -99,10 +72,11 @@ update_build()
 
 	say "building $source for $arch${toolchain[*]:+ with ${toolchain[*]}}; the log is $build/log"
 	mkdir -p "$build/objects"
+	# Only after a whole build of ours is it known what the copy holds.
+	cmp -s "$build/id" "$build/synced_for" || rm -f "$build/synced"
 	rm -f "$build/id"
-	if { sync_source && configure && kernel_make -j"$(nproc)" "${image_path##*/}" modules; } \
-		2>&1 | show_progress >"$build/log"; then
-		echo "$kernel_id" >"$build/id"
+	if { sync_source && configure && compile; } 2>&1 | show_progress >"$build/log"; then
+		echo "$kernel_id" | tee "$build/synced_for" >"$build/id"
 		return
 	fi
 	{ grep -E -m 10 -A 3 'error[: ]|undefined' "$build/log" || tail -n 20 "$build/log"; } >&2
@@ -114,6 +88,8 @@ update_build()
 save_image()
 {
 	update_build && cp "$build/objects/$image_path" image || return
+	[ "$image_path" = vmlinux ] || ! grep -qx CONFIG_DEBUG_INFO=y "$build/objects/.config" ||
+		cp "$build/objects/vmlinux" . || return
 	# Now, before another machine's kernel takes this one's place in $build.
 	[[ -z $module || -n $build_only$suite ]] || save_module "$build/objects"
 }
@@ -121,22 +97,25 @@ save_image()
 # Sets $image, and $kernel_dir for what else belongs to this kernel.
 build_kernel()
 {
-	local fragments=(common "${arch_configs[@]}") series
+	local series
 
-	fragments=("${fragments[@]/#/$vm/kconfig/}")
-	fragments=("${fragments[@]/%/.config}")
-	read_fragments "${fragments[@]}" "$top/config" "${configs[@]}" >"$tmp/fragment"
+	choose_config
+	# vmlinux boots faster on x86_64, by its PVH entry; but that hangs with options such as KASAN.
+	[[ $arch != x86_64 || -n $whole_config${configs[*]} ]] || image_path=vmlinux
+	wanted_config >"$tmp/fragment"
+	list_source >"$tmp/listing"
 	prepare_overlay
 
 	series=$(awk '/^(VERSION|PATCHLEVEL) *=/ { printf "%s%d", dot, $3; dot = "." }' \
 		"$source/Makefile")
 	build=$cache/builds/$arch-$series
+	[ -z "$whole_config" ] || build+=-$(digest <<<"$whole_config")
 	((${#configs[@]} == 0)) || build+=-$(read_fragments "${configs[@]}" | digest)
 	((${#toolchain[@]} == 0)) || build+=-$(digest <<<"${toolchain[*]}")
 	kernel_id=$({
-		list_source
+		cat "$tmp/listing"
 		((${#toolchain[@]} == 0)) || printf '%s\n' "${toolchain[@]}"
-		sort -u "$tmp/fragment"
+		cat "$tmp/fragment"
 		(cd "$tmp/overlay" && find . -type f -exec sha256sum {} + | sort)
 	} | digest)
 

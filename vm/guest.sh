@@ -16,9 +16,27 @@ suite_make()
 	return 1
 }
 
+# A copy, since make may not be able to use the tree's path. Equal ones share the suite's objects.
+use_own_framework()
+{
+	local parts
+
+	[[ -z ${KSRC:-} && -f $source/tools/testing/selftests/lib.mk ]] || return 0
+	mapfile -t parts < <(cd "$source" && find scripts/subarch.include \
+		tools/testing/selftests/{lib.mk,kselftest*} -type f 2>/dev/null | sort)
+	KSRC=$(cached "framework/own-$(cd "$source" && cat "${parts[@]}" | digest)" \
+		copy_framework "${parts[@]}") || exit 125
+	export KSRC
+}
+
+copy_framework()
+{
+	tar -C "$source" -c "$@" | tar -x
+}
+
 install_suite()
 (
-	output=$cache/suites/$arch-$(digest <<<"$top")
+	output=$cache/suites/$arch-$(digest <<<"$top${KSRC:-}")
 	lock "$output"
 	[ -d "$output" ] || say "building the suite for $arch"
 	suite_make "$output" INSTALL_PATH="$root/perf_probe" install
@@ -123,6 +141,16 @@ carry_named()
 	esac
 }
 
+# Prints the tree's commit, and "dirty" if a tracked file differs from it.
+describe_tree()
+{
+	local git=(git --no-optional-locks -C "$source") commit
+
+	[ -e "$source/.git" ] && commit=$("${git[@]}" rev-parse -q --short=12 HEAD 2>/dev/null) ||
+		return 0
+	echo "$commit$([ -z "$("${git[@]}" status --porcelain -uno)" ] || echo ' dirty')"
+}
+
 # write_command OPTION...: what init runs.
 write_command()
 {
@@ -141,6 +169,8 @@ write_command()
 	{
 		echo "export $(quote "PERF_PROBE_MACHINE=$machine${modelled:+ (modelled PMU)}")"
 		echo "export $(quote "PERF_PROBE_DISRUPTIVE=${PERF_PROBE_DISRUPTIVE:-claimed}")"
+		[ -z "$source" ] || echo "export $(quote "PERF_PROBE_TREE=$(describe_tree)")"
+		echo "export $(quote "PERF_PROBE_LABEL=${label:-${PERF_PROBE_LABEL:-}}")"
 		for word in PERF_PROBE_SEED PERF_PROBE_SEQUENCES; do
 			[ -z "${!word:-}" ] || echo "export $(quote "$word=${!word}")"
 		done
@@ -169,6 +199,7 @@ make_initramfs()
 	[ -n "$busybox" ] || busybox=$(find_busybox) || exit 125
 	install -m 755 "$busybox" "$root/bin/busybox"
 	cp "$vm/init" "$root/"
+	((${#module_sources[@]} == 0)) || add_modules
 	"${cross}gcc" -O2 -static -s -o "$root/bin/set_apart" "$vm/clocks/set_apart.c"
 	[ -z "${kernel_config:-}" ] || cp "$kernel_config" "$root/boot/"
 	printf '%s\n' root:x:0:0::/tmp:/bin/sh nobody:x:65534:65534::/tmp:/bin/sh >"$root/etc/passwd"

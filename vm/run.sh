@@ -10,16 +10,24 @@ top=${vm%/*}
 . "$top/scripts/debian.sh"
 # shellcheck source=vm/arch.sh
 . "$vm/arch.sh"
+# shellcheck source=vm/config.sh
+. "$vm/config.sh"
+# shellcheck source=vm/sync.sh
+. "$vm/sync.sh"
 # shellcheck source=vm/build.sh
 . "$vm/build.sh"
 # shellcheck source=vm/prebuilt.sh
 . "$vm/prebuilt.sh"
+# shellcheck source=vm/package.sh
+. "$vm/package.sh"
 # shellcheck source=vm/guest.sh
 . "$vm/guest.sh"
 # shellcheck source=vm/binary.sh
 . "$vm/binary.sh"
 # shellcheck source=vm/qemu.sh
 . "$vm/qemu.sh"
+# shellcheck source=vm/source_lines.sh
+. "$vm/source_lines.sh"
 # shellcheck source=vm/boot.sh
 . "$vm/boot.sh"
 # shellcheck source=vm/series.sh
@@ -30,6 +38,7 @@ MAX_CPUS=64
 
 machine=x86 kernel='' source='' release='' cpus='' limit=300 kept_log='' command='' suite=''
 user_kdir='' module=yes build_only='' busybox='' shell='' gdb='' logs='' jobs=''
+label='' built_config='' whole_config='' has_modules_option='' module_sources=()
 preparations=() configs=() appended=() files=() guest_options=() qemu_options=() toolchain=()
 # The options that each machine of a series gets, and those that make the same guest again.
 passed_on=() repeated=()
@@ -50,14 +59,18 @@ help()
 	  --machine LIST    several, with commas between them, or all; needs --logs
 	  --kernel RELEASE  Debian's kernel of that release, such as 6.1
 	  --kernel IMAGE    your own kernel image
-	  --tree DIR        build this source tree, without writing in it; LLVM, CC and
-	                    KCFLAGS in the environment go to its make
+	  --kernel PACKAGE  a kernel's .deb or .rpm
+	  --tree DIR        build this source tree, or that of this O= directory with its
+	                    .config, without writing in it; LLVM, CC and KCFLAGS in the
+	                    environment go to its make
+	  --label TEXT      a name for this kernel, which heads its column in reports
 
 	  --cpus N          the number of CPUs, 1 to $MAX_CPUS
 	  --append WORDS    more for the kernel's command line
-	  --config FILE     more for the kernel's configuration; builds from source
+	  --config FILE     a whole .config, or more for ours; builds from source
 	  --prepare SCRIPT  edit the kernel before it is built; builds from source
 	  --build-only      get the kernel and print its KDIR, but do not boot
+	  --modules DIR     modules of IMAGE, or a package of them; may be repeated
 	  --kdir DIR        headers of IMAGE, for the test module
 	  --no-module       leave the test module out
 	  --suite DIR       what "make install" left, static, instead of building it
@@ -107,7 +120,7 @@ trap 'untested "this failed on the host: $BASH_COMMAND"' ERR
 path_of()
 {
 	path=${4/#\~\//$HOME/}
-	if ! test "$2" "$path" || [[ ! -r $path || ($2 != -d && -d $path) ]]; then
+	if ! test "$2" "$path" || [[ ! -r $path || ($2 == -[fx] && -d $path) ]]; then
 		usage_error "$1: '$4' is not $3"
 	fi
 	path=$(readlink -f -- "$path")
@@ -122,6 +135,13 @@ set_option()
 	--kernel) kernel=$2 ;;
 	--append) appended+=("$2") ;;
 	--command) command=$2 ;;
+	--label) label=$2 ;;
+	--modules)
+		path_of "$1" -e 'a directory or a package' "$2"
+		[[ -d $path || -n $(package_kind "$path") ]] ||
+			usage_error "$1: '$2' is not a directory or a package"
+		module_sources+=("$path") has_modules_option=yes
+		;;
 	--log) kept_log=$2 ;;
 	--logs) logs=$2 ;;
 	--qemu) read -ra words <<<"${2//$'\n'/ }" && qemu_options+=("${words[@]}") ;;
@@ -201,18 +221,24 @@ choose_kernel()
 	local path edited=$((${#preparations[@]} + ${#configs[@]}))
 
 	[ -z "$kernel" ] || [ -z "$source" ] || usage_error "give --kernel or --tree, not both"
+	# What make leaves in a directory that it was given as O=.
+	if [[ -n $source && -L $source/source && -f $source/.config && ! -f $source/Kconfig ]]; then
+		built_config=$source/.config source=$(readlink -f -- "$source/source")
+	fi
 	[ -z "$source" ] || [[ -f $source/Makefile && -f $source/kernel/events/core.c ]] ||
 		usage_error "--tree: $source is not a kernel source tree"
 	if [[ $kernel =~ ^[0-9]+\.[0-9]+$ ]]; then
 		release=$kernel
 	elif [ -n "$kernel" ]; then
-		path_of --kernel -f 'a readable image, or a release such as 6.1' "$kernel"
+		path_of --kernel -f 'a readable image or package, or a release such as 6.1' "$kernel"
 		[ -z "$modelled" ] || usage_error "$machine is a modelled PMU, which a prebuilt" \
 			"image lacks: give its source with --tree, or a release with --kernel"
 		((!edited)) || usage_error "--prepare and --config need source, not an image"
 		image=$path get_kernel=true headers=${user_kdir:+given_headers}
+		[ -z "$(package_kind "$image")" ] || get_kernel=open_package
 		return
 	fi
+	[ -z "$has_modules_option" ] || usage_error "--modules goes with --kernel IMAGE"
 	[ -z "$user_kdir" ] || usage_error "--kdir goes with --kernel IMAGE"
 	if [ -n "$source" ] || ((edited)); then
 		get_kernel=build_kernel headers=built_headers
@@ -231,6 +257,7 @@ run()
 	describe_arch
 	check_given_files
 	[ "$get_kernel" != build_kernel ] || choose_toolchain
+	[ -z "$source" ] || use_own_framework
 	if [ "$get_kernel" = build_kernel ] && [ -z "$source" ]; then
 		source=$("$vm/source.sh" "${release:-$DEFAULT_SOURCE}") || exit 125
 	fi

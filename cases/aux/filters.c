@@ -41,7 +41,8 @@ EFFECT_RULE(kernel_filter_reaches_driver)
 
 	read_number(&capacity, "%s/nr_addr_filters", test_pmu(PROBE_TRACER)->path);
 	expect_equal("nr_addr_filters", 1, capacity);
-	expect_equal("the start", 0x7000, driver_gets(PROBE_READS_FILTER_START, "filter 0x7000/48"));
+	expect_equal("the start", 0x7000,
+		     driver_gets(PROBE_READS_FILTER_START, "filter 0x7000/48"));
 	expect_equal("the size", 48, driver_gets(PROBE_READS_FILTER_SIZE, "filter 0x7000/48"));
 	expect_equal("the action", FILTER, driver_gets(PROBE_READS_FILTER_ACTION, "filter 1/1"));
 	expect_equal("the action", START, driver_gets(PROBE_READS_FILTER_ACTION, "start 0x7000"));

@@ -70,7 +70,8 @@ RULE(sample_has_trace)
 	trace = expect_record(&sampler, PERF_RECORD_SAMPLE).sample.aux;
 	expect_equal("the size of AUX", SNAPSHOT_SIZE, trace.count);
 	for (int i = 0; i < SNAPSHOT_SIZE; i++)
-		expect_equal("a byte of AUX", probe_trace_byte(i), ((const uint8_t *)trace.data)[i]);
+		expect_equal("a byte of AUX", probe_trace_byte(i),
+			     ((const uint8_t *)trace.data)[i]);
 }
 
 static struct event aux_writer(const struct event *leader)

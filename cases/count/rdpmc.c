@@ -23,7 +23,8 @@ static bool count_from_page(const struct event *event, uint64_t *count)
 	struct perf_event_mmap_page page = *event->page;
 	int spare_bits = 64 - page.pmc_width;
 
-	expect(page.index, "%s: it has a counter, and its page's index is 0", event_describe(event));
+	expect(page.index, "%s: it has a counter, and its page's index is 0",
+	       event_describe(event));
 	expect_between("pmc_width", 32, 64, page.pmc_width);
 	*count = page.offset + ((int64_t)(rdpmc(page.index - 1) << spare_bits) >> spare_bits);
 	return lock == __atomic_load_n(&event->page->lock, __ATOMIC_ACQUIRE);

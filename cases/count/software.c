@@ -84,11 +84,13 @@ static struct held_page hold_page(void)
 {
 	char *address = mmap(NULL, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	struct uffdio_register range = {
-		.range = { (uintptr_t)address, getpagesize() }, .mode = UFFDIO_REGISTER_MODE_MISSING,
+		.range = { (uintptr_t)address, getpagesize() },
+		.mode = UFFDIO_REGISTER_MODE_MISSING,
 	};
 	int faults = syscall(SYS_userfaultfd, 0);
 
-	need_call(faults >= 0 && !ioctl(faults, UFFDIO_API, &(struct uffdio_api){ .api = UFFD_API }) &&
+	need_call(faults >= 0 &&
+		  !ioctl(faults, UFFDIO_API, &(struct uffdio_api){ .api = UFFD_API }) &&
 		  !ioctl(faults, UFFDIO_REGISTER, &range), "userfaultfd");
 	return (struct held_page){ faults, address };
 }

@@ -29,8 +29,8 @@ RULE(watchpoint_is_whole_or_refused)
 			event.attr.bp_addr = (uintptr_t)watched + offset;
 			event.attr.bp_len = length;
 			set_context("%d bytes at offset %d", length, offset);
-			expect_fixed(fits || event_open_errno(&event),
-				     "a watchpoint across an 8-byte boundary opened");
+			expect_fixed_answer(fits || event_open_errno(&event),
+					    "a watchpoint across an 8-byte boundary opened");
 			expect_open_errno(&event, fits ? 0 : EINVAL);
 		}
 	}

@@ -75,9 +75,9 @@ RULE(low_frequency_opens)
 	for (size_t i = 0; i < ARRAY_SIZE(low_frequencies); i++) {
 		struct event event = at_frequency(base, low_frequencies[i]);
 
-		expect_fixed(event_open_errno(&event) != EINVAL,
-			     "an event at %" PRIu64 " Hz is refused with EINVAL",
-			     low_frequencies[i]);
+		expect_fixed_answer(event_open_errno(&event) != EINVAL,
+				    "an event at %" PRIu64 " Hz is refused with EINVAL",
+				    low_frequencies[i]);
 		expect_open_errno(&event, 0);
 	}
 }
@@ -95,7 +95,7 @@ RULE(low_frequency_can_be_set)
 
 		value = low_frequencies[i];
 		error = event_ioctl(&event, PERF_EVENT_IOC_PERIOD, (uintptr_t)&value);
-		expect_fixed(error != EINVAL, "IOC_PERIOD refuses %" PRIu64 " Hz", value);
+		expect_fixed_answer(error != EINVAL, "IOC_PERIOD refuses %" PRIu64 " Hz", value);
 		expect_ioctl(&event, PERIOD, &value, 0);
 	}
 	value = UINT32_MAX;

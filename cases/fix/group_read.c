@@ -16,7 +16,8 @@ static void expect_mismatch(const struct event *leader, const char *change)
 	uint64_t words[8];
 	int error = event_read_bytes(leader, words, sizeof(words)) < 0 ? errno : 0;
 
-	expect_fixed(error, "a group that %s after a fork was summed with the child's", change);
+	expect_fixed_answer(error, "a group that %s after a fork was summed with the child's",
+			    change);
 	expect(error == ECHILD, "reading a group that %s after a fork: wanted ECHILD, got %s",
 	       change, errno_name(error));
 }
@@ -58,8 +59,8 @@ static void allow_all_files(void)
 
 static void expect_group_full(const struct event *joiner, const char *whose)
 {
-	expect_fixed(event_open_errno(joiner), "an event joined, and took %s read past 16 KiB",
-		     whose);
+	expect_fixed_answer(event_open_errno(joiner),
+			    "an event joined, and took %s read past 16 KiB", whose);
 	expect_open_errno(joiner, E2BIG);
 }
 

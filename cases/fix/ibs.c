@@ -39,9 +39,9 @@ RULE(precise_raw_events_reach_ibs)
 		for (int level = 0; level <= 2; level++) {
 			struct event event = at_level(as_raw(base, pmu, configs[i]), level);
 
-			expect_fixed(!level || event_open_errno(&event) != ENOENT,
-				     "raw event %#" PRIx64 " at precise_ip=%d gives ENOENT",
-				     configs[i], level);
+			expect_fixed_answer(!level || event_open_errno(&event) != ENOENT,
+					    "raw event %#" PRIx64 " at precise_ip=%d gives ENOENT",
+					    configs[i], level);
 			expect_open_errno(&event, 0);
 		}
 	}
@@ -79,7 +79,7 @@ RULE(period_in_config_is_decoded)
 static void expect_second_refused(struct event ibs, const struct event *leader)
 {
 	ibs = as_sibling(ibs, leader);
-	expect_fixed(event_open_errno(&ibs), "a group takes two ibs_op events");
+	expect_fixed_answer(event_open_errno(&ibs), "a group takes two ibs_op events");
 	expect_open_errno(&ibs, EINVAL);
 }
 
@@ -107,7 +107,7 @@ RULE(ibs_refuses_branch_stack)
 
 	event.attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
 	event.attr.branch_sample_type = PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_USER;
-	expect_fixed(event_open_errno(&event), "ibs_op takes an event with a branch stack");
+	expect_fixed_answer(event_open_errno(&event), "ibs_op takes an event with a branch stack");
 	expect_open_errno(&event, EOPNOTSUPP);
 }
 

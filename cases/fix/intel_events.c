@@ -78,8 +78,8 @@ RULE(offcore_takes_every_request)
 		for (uint64_t request = 1; request <= OFFCORE_L3_PREFETCH; request *= 2) {
 			event.attr.config1 = OFFCORE_ANY_RESPONSE | request;
 			if (request == OFFCORE_L3_PREFETCH)
-				expect_fixed(event_open_errno(&event) != EINVAL,
-					     "bit 13 of offcore_rsp is refused with EINVAL");
+				expect_fixed_answer(event_open_errno(&event) != EINVAL,
+						    "bit 13 of offcore_rsp is refused with EINVAL");
 			expect_open_errno(&event, 0);
 		}
 		event.attr.config1 = OFFCORE_RESERVED;
@@ -107,12 +107,12 @@ RULE(guest_branches_avoid_bts)
 	need_known(&host, &guest, "a period of 1");
 
 	guest.attr.config = PERF_COUNT_HW_BRANCH_INSTRUCTIONS;
-	expect_fixed(event_open_errno(&guest) != EOPNOTSUPP,
-		     "a guest's branches at period 1 are refused with EOPNOTSUPP");
+	expect_fixed_answer(event_open_errno(&guest) != EOPNOTSUPP,
+			    "a guest's branches at period 1 are refused with EOPNOTSUPP");
 	event_open(&guest);
 	/* Where there is a BTS, the event opens either way, and only this tells. */
 	error = event_ioctl(&guest, PERF_EVENT_IOC_PERIOD, (uintptr_t)&every_branch);
-	expect_fixed(error != EINVAL, "IOC_PERIOD refuses period 1 for a guest's branches");
+	expect_fixed_answer(error != EINVAL, "IOC_PERIOD refuses period 1 for a guest's branches");
 	expect_ioctl(&guest, PERIOD, &every_branch, 0);
 }
 

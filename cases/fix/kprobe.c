@@ -29,7 +29,7 @@ RULE(ambiguous_name_is_refused)
 	skip_if_forbidden(&event, error);
 	if (error != EADDRNOTAVAIL && count_kernel_symbols(COMMON_FUNCTION) < 2)
 		skip_untested("/proc/kallsyms does not have " COMMON_FUNCTION " twice");
-	expect_fixed(error, "a kprobe opened on a name that several functions have");
+	expect_fixed_answer(error, "a kprobe opened on a name that several functions have");
 	expect_equal("the errno of the open", EADDRNOTAVAIL, error);
 }
 
@@ -44,7 +44,8 @@ RULE(function_of_module_is_found)
 	skip_if_forbidden(&event, error);
 	if (error && count_kernel_symbols(MODULE_FUNCTION) != 1)
 		skip_untested("/proc/kallsyms does not have " MODULE_FUNCTION " once");
-	expect_fixed(error != ENOENT, "a kprobe on %s gave ENOENT", (const char *)variant->row);
+	expect_fixed_answer(error != ENOENT, "a kprobe on %s gave ENOENT",
+			    (const char *)variant->row);
 	expect_equal("the errno of the open", 0, error);
 }
 

@@ -31,7 +31,12 @@ RULE(ring_is_never_split)
 	event_map(&event, size - page);
 	ring = (char *)event.page;
 	for (char *part = ring; part < ring + size; part += page) {
-		expect_split_refused("mprotect()", !mprotect(part, page, PROT_READ));
+		bool is_split = !mprotect(part, page, PROT_READ);
+
+		if (is_split)
+			journal_wanted_value("mprotect((char *)ring%d + %td, %zu, PROT_READ) == -1",
+					     event.fd, part - ring, page);
+		expect_split_refused("mprotect()", is_split);
 		expect_split_refused("munmap()", !munmap(part, page));
 		/* Its errno differs between kernels. */
 		expect_fixed(mmap(part, page, PROT_READ, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS,
@@ -58,8 +63,9 @@ RULE(aux_pages_fit_an_int)
 		int want = order == 30 ? EINVAL : ENOMEM;
 
 		skip_if_policy_forbids(error);
-		expect_fixed(error == want || error != EINVAL,
-			     "an AUX area of 2^%d pages was not refused for its size", order);
+		expect_fixed_answer(error == want || error != EINVAL,
+				    "an AUX area of 2^%d pages was not refused for its size",
+				    order);
 		expect(error == want, "an AUX area of 2^%d pages: wanted %s, got %s", order,
 		       errno_name(want), errno_name(error));
 	}

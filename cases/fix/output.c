@@ -48,8 +48,8 @@ RULE(output_at_open_needs_same_task)
 	expect_open_errno(&joiner, 0);
 	joiner.leader = &owner;
 	joiner.flags = PERF_FLAG_FD_OUTPUT | PERF_FLAG_FD_NO_GROUP;
-	expect_fixed(event_open_errno(&joiner) != EINVAL,
-		     "PERF_FLAG_FD_OUTPUT to an event of the same task gave EINVAL");
+	expect_fixed_answer(event_open_errno(&joiner) != EINVAL,
+			    "PERF_FLAG_FD_OUTPUT to an event of the same task gave EINVAL");
 	event_open(&joiner);
 	event_enable(&joiner);
 	touch_page();

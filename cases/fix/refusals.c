@@ -20,8 +20,9 @@ static void expect_kernel_access_needed(const struct event *control, const struc
 	error = event_open_errno(event);
 	if (error == EINVAL)
 		need_known(control, event, what);
-	expect_fixed(error, "at perf_event_paranoid=%d, a task with no capability can ask for %s",
-		     paranoid_level(), what);
+	expect_fixed_answer(error,
+			    "at perf_event_paranoid=%d, a task with no capability can ask for %s",
+			    paranoid_level(), what);
 	expect_open_errno(event, EACCES);
 }
 

@@ -96,7 +96,8 @@ RULE(removed_event_leads_no_group)
 	event_open(&leader);
 	expect_open_errno(&joiner, 0);
 	run_to_exec(leader.pid);
-	expect_fixed(event_open_errno(&joiner), "an event joined a leader that exec had removed");
+	expect_fixed_answer(event_open_errno(&joiner),
+			    "an event joined a leader that exec had removed");
 	expect_open_errno(&joiner, ENODEV);
 	run_to_exit(leader.pid);
 }

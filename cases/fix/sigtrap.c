@@ -189,8 +189,9 @@ RULE(sig_data_can_be_modified)
 	expect_equal("si_perf_data", 1, expect_sigtrap_from(write_word, &word));
 
 	event.tail.sig_data = ULONG_MAX;
-	expect_fixed(!event_ioctl(&event, PERF_EVENT_IOC_MODIFY_ATTRIBUTES, (uintptr_t)&event.attr),
-		     "MODIFY_ATTRIBUTES with a new sig_data gave %s", errno_name(errno));
+	expect_fixed_answer(!event_ioctl(&event, PERF_EVENT_IOC_MODIFY_ATTRIBUTES,
+					 (uintptr_t)&event.attr),
+			    "MODIFY_ATTRIBUTES with a new sig_data gave %s", errno_name(errno));
 	expect_fixed(expect_sigtrap_from(write_word, &word) == ULONG_MAX,
 		     "the signal after MODIFY_ATTRIBUTES does not carry the new sig_data");
 }

@@ -108,7 +108,7 @@ RULE(incomplete_filter_is_refused)
 	for (size_t i = 0; i < ARRAY_SIZE(filters); i++) {
 		int error = filter_errno(event, filters[i]);
 
-		expect_fixed(error, "SET_FILTER succeeded");
+		expect_fixed_answer(error, "SET_FILTER succeeded");
 		expect_equal("the errno of SET_FILTER", EINVAL, error);
 	}
 }

@@ -91,7 +91,7 @@ static void open_synthetic_event(void *unused __maybe_unused)
 	define_trace_event('s', "u64 value");
 	event = tracepoint_event(own_trace_event("synthetic"), 0);
 	error = event_open_errno(&event);
-	expect_fixed(error != EINVAL, "a synthetic event gave EINVAL, not ENODEV");
+	expect_fixed_answer(error != EINVAL, "a synthetic event gave EINVAL, not ENODEV");
 	expect(!error || error == ENODEV, "a synthetic event: wanted success or ENODEV, got %s",
 	       errno_name(error));
 }

@@ -48,8 +48,8 @@ RULE(uprobe_needs_sys_admin)
 	expect_open_errno(&control, 0);
 	for (int config = 0; config <= UPROBE_ON_RETURN; config++) {
 		event.attr.config = config;
-		expect_fixed(event_open_errno(&event) != EINVAL,
-			     "CAP_PERFMON alone passed the check of privilege for a uprobe");
+		expect_fixed_answer(event_open_errno(&event) != EINVAL,
+				    "CAP_PERFMON alone passed the check of privilege for a uprobe");
 		expect_open_errno(&event, EACCES);
 	}
 }

@@ -147,7 +147,7 @@ RULE(literal_load_is_refused)
 		map_file(&file);
 		set_context("on the instruction %#x", loads[i]);
 		error = event_open_errno(&file.uprobe);
-		expect_fixed(error, "a uprobe opened on a literal load");
+		expect_fixed_answer(error, "a uprobe opened on a literal load");
 		expect_equal("the errno of the open", EINVAL, error);
 	}
 }

@@ -37,8 +37,8 @@ RULE(sample_is_at_its_instruction)
 		struct record record = expect_sample_in_known_loop(&event, NULL);
 
 		expect(site_at(record.sample.ip) < NR_SITES,
-		       "%s: a sample is at %#" PRIx64 ", which is no branch", event_describe(&event),
-		       record.sample.ip);
+		       "%s: a sample is at %#" PRIx64 ", which is no branch",
+		       event_describe(&event), record.sample.ip);
 	}
 }
 
@@ -56,7 +56,8 @@ RULE(store_has_its_address)
 	event_start(&event);
 	do {
 		record = expect_sample_in_known_loop(&event, &word);
-	} while (repeat_if(record.sample.ip != address_of_store(), "a sample was of a call's store"));
+	} while (repeat_if(record.sample.ip != address_of_store(),
+			   "a sample was of a call's store"));
 	expect_equal("ADDR", (uintptr_t)&word, record.sample.addr);
 }
 

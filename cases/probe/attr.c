@@ -4,11 +4,11 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "lib/perf/basics.h"
 #include "lib/perf/ring.h"
+#include "lib/perf/syscalls.h"
 #include "lib/sys/work.h"
 
 #define RESERVED_2_OFFSET	110
@@ -50,7 +50,7 @@ static int try_wide_open(struct wide_attr *wide)
 {
 	int error;
 
-	wide->event.fd = syscall(SYS_perf_event_open, wide->bytes, 0, -1, -1, 0UL);
+	wide->event.fd = sys_perf_event_open(wide->bytes, getpagesize(), 0, -1, -1, 0);
 	error = perf_call_errno(wide->event.fd < 0);
 	/* A refusal of the size comes before the kernel looks at the event. */
 	if (error != E2BIG)
@@ -64,6 +64,8 @@ static void expect_wide_open(struct wide_attr *wide, int want)
 	uint32_t size = *wide->size;
 	int got = try_wide_open(wide);
 
+	if (got != want)
+		journal_wanted(want);
 	expect(got == want, "attr.size=%u: wanted %s, got %s", size, errno_name(want),
 	       errno_name(got));
 	if (want != E2BIG)

@@ -70,6 +70,21 @@ RULE(ring_can_be_moved)
 	expect_record(&event, PERF_RECORD_SAMPLE);
 }
 
+/* The page's lock is even at rest, and rises whenever the kernel rewrites the page. */
+RULE(page_lock_counts_updates)
+{
+	struct event event = fault_event(0);
+	uint32_t before, after;
+
+	event_open_ring(&event);
+	before = event.page->lock;
+	event_enable(&event);
+	event_disable(&event);
+	after = __atomic_load_n(&event.page->lock, __ATOMIC_ACQUIRE);
+	expect(!(before % 2) && !(after % 2) && after > before,
+	       "lock: wanted even values that rise, got %u and then %u", before, after);
+}
+
 /* A ring beyond both the user's allowance and RLIMIT_MEMLOCK is EPERM. */
 RULE(locked_memory_is_limited)
 {
@@ -83,7 +98,7 @@ RULE(locked_memory_is_limited)
 		skip_untested("perf_event_paranoid is not seen to keep anyone from the kernel");
 	if (read_text(online, sizeof(online), "/sys/devices/system/cpu/online") ||
 	    !cpus_parse(&cpus, online))
-		skip_untested("/sys is not mounted, so the allowance for each CPU cannot be summed");
+		skip_untested("/sys is not mounted, so the CPUs' allowances cannot be summed");
 	while (size / 1024 <= allowance_kb * (cpus_last(&cpus) + 1))
 		size *= 2;
 	event_open(&event);
@@ -96,6 +111,7 @@ TOPIC(NULL)
 {
 	add_case("ring_buffer", &ring_has_a_power_of_two_pages, "sample_ring_sizes");
 	add_case("ring_buffer", &page_describes_itself, "sample_page_version");
+	add_case("ring_buffer", &page_lock_counts_updates, "sample_page_lock");
 	add_case("ring_buffer", &ring_can_be_moved, "sample_ring_moved");
 	add_case("ring_buffer", &locked_memory_is_limited, "sample_ring_mlock");
 }

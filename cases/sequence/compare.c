@@ -6,11 +6,51 @@
 #include "cases/sequence/slots.h"
 #include "lib/perf/ring.h"
 
+static bool is_within(struct range range, uint64_t got)
+{
+	return got >= range.low && got <= range.high;
+}
+
 static void compare(const struct slot *slot, const char *what, struct range range, uint64_t got)
 {
-	agree(got >= range.low && got <= range.high, slot, "wanted %s%" PRIu64 " %s, got %" PRIu64,
+	agree(is_within(range, got), slot, "wanted %s%" PRIu64 " %s, got %" PRIu64,
 	      range.low == range.high ? "" : got < range.low ? "at least " : "at most ",
 	      got < range.low ? range.low : range.high, what, got);
+}
+
+static void compare_count(struct slot *slot, uint64_t got)
+{
+	bool is_low = got < slot->count.low;
+	bool is_total = slot->was_reset && (is_low || !slot->has_had_children);
+	uint64_t bound = is_low ? slot->count.low : slot->count.high;
+
+	if (!is_within(slot->count, got))
+		journal_wanted_value("seen[fd%d].%s %s %" PRId64, slot->event.fd,
+				     is_total ? "count" : "gain", is_low ? ">=" : "<=",
+				     is_total ? bound : bound - slot->last_count);
+	compare(slot, "as its count", slot->count, got);
+	slot->count.low = got;
+	slot->last_count = got;
+	slot->was_reset = false;
+}
+
+static void compare_times(struct slot *reader, const struct read_values *got)
+{
+	const struct read_values *last = &reader->last_read;
+	int fd = reader->event.fd;
+
+	if (got->running > got->enabled)
+		journal_wanted_value("seen[fd%d].running <= seen[fd%d].enabled", fd, fd);
+	agree(got->running <= got->enabled, reader, "time_running is above time_enabled");
+	if (got->enabled < last->enabled || got->running < last->running)
+		journal_wanted_value("seen[fd%d].enabled_gain >= 0 && seen[fd%d].running_gain >= 0",
+				     fd, fd);
+	agree(got->enabled >= last->enabled && got->running >= last->running, reader,
+	      "a time went back");
+	if (!reader->gains_time && got->enabled != last->enabled)
+		journal_wanted_value("seen[fd%d].enabled_gain == 0", fd);
+	agree(reader->gains_time || got->enabled == last->enabled, reader,
+	      "time_enabled rose while it was disabled");
 }
 
 static struct slot *slot_of(uint64_t id, const struct slot *witness)
@@ -41,6 +81,8 @@ static void expect_unreadable_group(struct slot *reader)
 
 	if (!error)
 		suspect("fix_inherited_group_read");
+	if (error != ECHILD)
+		journal_wanted(ECHILD);
 	agree(error == ECHILD, reader, "its group differs from the child's: wanted ECHILD, got %s",
 	      errno_name(error));
 }
@@ -49,12 +91,14 @@ static void expect_unreadable_group(struct slot *reader)
 static void compare_read(struct slot *reader)
 {
 	bool is_group = reads_group(reader);
-	struct read_values got = event_read(&reader->event), *last = &reader->last_read;
+	struct read_values got = event_read(&reader->event);
 	uint64_t nr = 0;
 	int age = -1;
 
 	for_each_slot(slot)
 		nr += is_group ? slot->leader == reader->leader : slot == reader;
+	if (got.nr != nr)
+		journal_wanted_value("seen[fd%d].nr == %" PRIu64, reader->event.fd, nr);
 	compare(reader, "values", (struct range){ nr, nr }, got.nr);
 	for (uint64_t i = 0; i < nr; i++) {
 		struct slot *slot = slot_of(got.member[i].id, reader);
@@ -62,15 +106,10 @@ static void compare_read(struct slot *reader)
 		agree(is_group ? slot->leader == reader->leader && slot->age > age : slot == reader,
 		      reader, "value %" PRIu64 " is that of e%td", i, slot - model.slots);
 		age = slot->age;
-		compare(slot, "as its count", slot->count, got.member[i].value);
-		slot->count.low = got.member[i].value;
+		compare_count(slot, got.member[i].value);
 	}
-	agree(got.running <= got.enabled, reader, "time_running is above time_enabled");
-	agree(got.enabled >= last->enabled && got.running >= last->running, reader,
-	      "a time went back");
-	agree(reader->gains_time || got.enabled == last->enabled, reader,
-	      "time_enabled rose while it was disabled");
-	*last = got;
+	compare_times(reader, &got);
+	reader->last_read = got;
 }
 
 /* Since 6.3, all events that sample one page fault give the same ID, so only totals tell. */
@@ -92,11 +131,15 @@ static void compare_samples(struct slot *owner)
 		wanted.low = 0;
 		owner->is_due = false;
 	}
+	journal_statement("nr_samples = take_samples(ring%d);", owner->event.fd);
 	while (next_record(&owner->event, &record)) {
 		got += record.header.type == PERF_RECORD_SAMPLE;
 		agree(record.header.type == PERF_RECORD_SAMPLE || owner->was_crowded, owner,
 		      "its ring has a %s record", record_type_name(record.header.type));
 	}
+	if (!is_within(wanted, got))
+		journal_wanted_value("nr_samples %s %" PRIu64, got < wanted.low ? ">=" : "<=",
+				     got < wanted.low ? wanted.low : wanted.high);
 	compare(owner, "samples in its ring", wanted, got);
 }
 

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <poll.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "cases/sequence/slots.h"
 #include "lib/perf/ring.h"
@@ -15,8 +14,10 @@ static bool answers(const struct slot *slot, bool is_valid, int error)
 {
 	int want = is_valid ? 0 : EINVAL;
 
-	if (error != want)
+	if (error != want) {
+		journal_wanted(want);
 		skip_if_forbidden(&slot->event, error);
+	}
 	agree(error == want, slot, "wanted %s, got %s", errno_name(want), errno_name(error));
 	return is_valid;
 }
@@ -99,8 +100,7 @@ static void unmap_ring(struct slot *owner)
 {
 	if (owner->output != owner)
 		return;
-	munmap(owner->event.page, getpagesize() + owner->event.ring_size);
-	owner->event.page = NULL;
+	event_unmap(&owner->event);
 	for_each_slot(slot)
 		if (slot->output == owner)
 			slot->output = NULL;
@@ -143,6 +143,7 @@ static void switch_events(struct slot *target, const struct step *step, unsigned
 		}
 		/* What children that have exited counted may stay. */
 		slot->count.low = 0;
+		slot->was_reset = true;
 		if (!slot->has_had_children)
 			slot->count.high = 0;
 	}
@@ -153,9 +154,10 @@ static void switch_events(struct slot *target, const struct step *step, unsigned
 /* One hit disables the event. Whether its siblings still see that hit is a matter of order. */
 static void use_up_limit(struct slot *limited)
 {
+	journal_statement("work(NULL);");
 	model.probe->fire(NULL);
 	/* The interrupt that disables it may be late, but a switch does not wait for that. */
-	sleep_once(NULL);
+	switch_out_and_in();
 	for_each_slot(slot) {
 		struct range hits = { slot == limited || slot->leader != limited, 1 };
 
@@ -218,12 +220,16 @@ static void poll_ring(struct slot *slot)
 	struct slot *owner = slot->output;
 	int ready = event_poll(&slot->event, POLLIN | POLLRDNORM);
 
+	if (!(ready & POLLHUP) != !!owner)
+		journal_wanted_value(owner ? "!(revents & POLLHUP)" : "revents & POLLHUP");
 	agree(!(ready & POLLHUP) == !!owner, slot, "poll() gives %s, and it has %s ring",
 	      owner ? "POLLHUP" : "no POLLHUP", owner ? "a" : "no");
 	if (!owner || !owner->is_due)
 		return;
 	if (ready == POLLIN)
 		suspect("fix_poll_rdnorm");
+	if (ready != (POLLIN | POLLRDNORM))
+		journal_wanted_value("revents == (POLLIN | POLLRDNORM)");
 	agree(ready == (POLLIN | POLLRDNORM), slot, "its ring has a sample, and poll() gives %#x",
 	      ready);
 	owner->is_due = false;
@@ -233,7 +239,7 @@ void step_on_event(struct slot *slot, const struct step *step)
 {
 	uint64_t period = 1;
 
-	if (slot->is_open == (step->action == STEP_OPEN))
+	if (step->action == STEP_OPEN ? slot->is_open : !slot->is_open)
 		return;
 	switch (step->action) {
 	case STEP_OPEN:

@@ -40,6 +40,12 @@ void expect_hits(struct slot *slot, struct range hits)
 	slot->output->is_due |= hits.low && slot->event.attr.wakeup_events;
 }
 
+void switch_out_and_in(void)
+{
+	journal_statement("usleep(1000);");
+	sleep_once(NULL);
+}
+
 void restart_group(struct slot *leader)
 {
 	if (!leader->is_enabled)
@@ -49,7 +55,7 @@ void restart_group(struct slot *leader)
 		event_disable(&leader->event);
 		event_enable(&leader->event);
 	} else {
-		sleep_once(NULL);
+		switch_out_and_in();
 	}
 }
 
@@ -114,6 +120,9 @@ static void perform_sequence(void *opaque)
 {
 	const struct sequence *sequence = opaque;
 
+	journal_restart(running_case_name());
+	if (model.probe->wider && model.probe->wider->flags & PERF_FLAG_PID_CGROUP)
+		journal_statement("int cgroup = new_cgroup();");
 	forbid_context_swap();
 	for (size_t i = 0; i < sequence->nr_steps; i++)
 		perform_step(&sequence->steps[i]);

@@ -43,7 +43,7 @@ static void __noreturn fail_with_fewest_steps(uint32_t seed, uint16_t stream,
 	size_t before;
 
 	/* A kernel that lacks the fix would pay for this in every run. */
-	if (found.fix_case && !getenv("PERF_PROBE_SEED")) {
+	if (found.fix_case && !getenv("PERF_PROBE_SEED") && !journal_is_kept()) {
 		set_context("PERF_PROBE_SEED=%u, which shrinks it if given", seed);
 		depend_on("%s", found.fix_case);
 		fail("%s", found.text);
@@ -61,6 +61,9 @@ static void __noreturn fail_with_fewest_steps(uint32_t seed, uint16_t stream,
 			}
 		}
 	} while (sequence.nr_steps < before);
+	/* A trace has only the sequence that ran last. */
+	if (journal_is_kept())
+		find_disagreement(&sequence, probe);
 	set_context("PERF_PROBE_SEED=%u", seed);
 	if (found.fix_case)
 		depend_on("%s", found.fix_case);

@@ -26,6 +26,9 @@ struct slot {
 	struct range count, nr_samples;
 	bool gains_time;
 	struct read_values last_read;
+	/* A reproducer's own faults differ from ours, so it checks what a count gains. */
+	uint64_t last_count;
+	bool was_reset;
 };
 
 extern struct model {
@@ -47,6 +50,7 @@ bool is_on(const struct slot *slot);
 bool runs_on(const struct slot *slot, int cpu);
 /* It counts that many more hits, and samples them if it has a period and a ring. */
 void expect_hits(struct slot *slot, struct range hits);
+void switch_out_and_in(void);
 /* Kernels differ in whether a change to a running group acts before it is next scheduled. */
 void restart_group(struct slot *leader);
 void let_groups_settle(void);

@@ -19,6 +19,7 @@ static void work(void *unused __maybe_unused)
 
 void work_here(void)
 {
+	journal_statement("work(NULL);");
 	work(NULL);
 	for_each_slot(slot)
 		if (is_on(slot) && runs_on(slot, model.cpu))
@@ -48,6 +49,7 @@ static bool is_enabled_after_exec(const struct slot *slot)
 /* Only the child's copies are enabled. The new program cannot start without a page fault. */
 static void exec_in_child(void)
 {
+	journal_statement("in_child(exec_self);");
 	run_in_child(exec_self, NULL);
 	for_each_slot(slot) {
 		struct range hits = { model.probe->hits_in_exec, model.probe->hits_in_exec };
@@ -91,6 +93,7 @@ static void work_in_living_child(void)
 {
 	char byte = 0;
 
+	journal_statement("work_in_living_child();");
 	if (model.child)
 		need_call(write(requests[1], &byte, 1) == 1, "write");
 	else
@@ -106,6 +109,7 @@ static void end_living_child(void)
 {
 	if (!model.child)
 		return;
+	journal_statement("end_living_child();");
 	close(requests[1]);
 	close(replies[0]);
 	wait_for_child(model.child);
@@ -119,6 +123,7 @@ static void end_living_child(void)
 
 static void switch_own_events(bool enable)
 {
+	journal_statement("prctl(PR_TASK_PERF_EVENTS_%s);", enable ? "ENABLE" : "DISABLE");
 	need_call(!prctl(enable ? PR_TASK_PERF_EVENTS_ENABLE : PR_TASK_PERF_EVENTS_DISABLE,
 			 0, 0, 0, 0), "prctl");
 	for_each_slot(slot)
@@ -133,9 +138,11 @@ void step_of_task(enum action action)
 		model.cpu = model.cpus[model.cpu == model.cpus[0]];
 		return move_to_cpu(model.cpu);
 	case STEP_FORK:
+		journal_statement("in_child(work);");
 		run_in_child(work, NULL);
 		return expect_work_of_new_task();
 	case STEP_THREAD:
+		journal_statement("in_thread(work);");
 		run_in_thread(work, NULL);
 		return expect_work_of_new_task();
 	case STEP_EXEC:

@@ -41,7 +41,8 @@ RULE(counters_come_back)
 	need_counting(variant->pmu);
 	depend_on("settings_hotplug");
 	if (event.cpu == second_cpu())
-		skip_untested("this task may run on no CPU of %s but the first", variant->pmu->name);
+		skip_untested("this task may run on no CPU of %s but the first",
+			      variant->pmu->name);
 	move_to_cpu(second_cpu());
 	set_cpu_online(event.cpu, false);
 	set_cpu_online(event.cpu, true);

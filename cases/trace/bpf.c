@@ -134,8 +134,8 @@ static uint64_t word_from_program(const struct event *counter)
 		SET_MAP(BPF_REG_1, map), SET(BPF_REG_2, COUNTER), counter ? read : mark,
 		STORE_LOCAL(BPF_REG_0),
 		COPY(BPF_REG_1, BPF_REG_6), SET_MAP(BPF_REG_2, map), SET(BPF_REG_3, OUTPUT),
-		POINT_AT_LOCAL(BPF_REG_4), SET(BPF_REG_5, sizeof(uint64_t)), CALL(perf_event_output),
-		RETURN(0),
+		POINT_AT_LOCAL(BPF_REG_4), SET(BPF_REG_5, sizeof(uint64_t)),
+		CALL(perf_event_output), RETURN(0),
 	};
 	int program = bpf_load(BPF_PROG_TYPE_PERF_EVENT, code, ARRAY_SIZE(code));
 	struct event trigger = fault_event(0), output = fault_event(PERF_SAMPLE_RAW);

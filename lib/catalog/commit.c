@@ -45,7 +45,8 @@ const struct commit commits[] = {
 		"perf: Fix header.size for namespace events"),
 	COMMIT("34f439278cef", "perf: Add per event clockid support"),
 	COMMIT("35578d798400",
-	       "bpf: Implement function bpf_perf_event_read() that get the selected hardware PMU conuter"),
+	       "bpf: Implement function bpf_perf_event_read() that get the selected hardware PMU conuter"
+	),
 	COMMIT("375637bc5249", "perf/core: Introduce address range filtering"),
 	COMMIT("39a41278f041", "perf/x86/intel: Fix PEBS memory access info encoding for ADL"),
 	COMMIT("3a5465418f5f", "perf: Fix event leak upon exec and file release"),

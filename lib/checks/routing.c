@@ -103,6 +103,7 @@ bool find_plain_event(struct event *event, const struct pmu *pmu, uint32_t type)
 /* Ends the case, with the verdict that fits a PMU's refusal of its own type. */
 static void __noreturn judge_refusal(const struct pmu *pmu, const struct event *event, int error)
 {
+	journal_wanted(0);
 	skip_if_forbidden(event, error);
 	set_context("%s: wanted success, got %s", event_describe(event), errno_name(error));
 	for_each_core_pmu(other) {

@@ -116,6 +116,7 @@ void perform_case(const struct test_case *test, struct mailbox *mailbox)
 	running = test;
 	outbox = mailbox;
 	outbox->result.word = WORD_PASSED;
+	journal_case(test->name);
 	test->rule->check(&test->variant);
 	if (!outbox->result.given)
 		outbox->result.outcome = OUTCOME_PASS;

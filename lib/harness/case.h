@@ -12,6 +12,7 @@
 #include <stdint.h>
 
 #include "lib/harness/topic.h"
+#include "lib/sys/journal.h"
 #include "lib/sys/setup.h"
 
 /* The feature's effect was seen: if the case passes, the feature works. */
@@ -44,6 +45,9 @@ void expect_no_problem_at(const char *function, int line, const char *problem);
  */
 #define fix_missing(...)		fix_missing_at(__func__, __LINE__, __VA_ARGS__)
 #define expect_fixed(condition, ...)	((condition) ? (void)0 : fix_missing(__VA_ARGS__))
+/* Where the symptom is the answer to the last perf call, which a reproducer can then repeat. */
+#define expect_fixed_answer(condition, ...) \
+	((condition) ? (void)0 : (journal_wanted(ANY_OTHER_ANSWER), fix_missing(__VA_ARGS__)))
 
 /* For the exact symptom of a bug that released kernels have, in a feature of its own. */
 void __noreturn __printf(1, 2) fail_as_upstream_does(const char *format, ...);

@@ -17,6 +17,7 @@ static void __noreturn show_help(FILE *stream, int status)
 {
 	fprintf(stream,
 		"usage: %s [--only GLOB] [--list] [--require ITEM,...] [--known FILE] [--disruptive]\n"
+		"       [--trace] [--label TEXT]\n"
 		"See ./run.sh --help.\n", program_invocation_short_name);
 	exit(status);
 }
@@ -66,8 +67,11 @@ void parse_options(int argc, char **argv)
 		{ "known", required_argument, NULL, 'a' },
 		{ "list", no_argument, NULL, 'l' },
 		{ "disruptive", no_argument, NULL, 'd' },
+		{ "label", required_argument, NULL, 'b' },
+		{ "trace", no_argument, NULL, 't' },
 		{ "help", no_argument, NULL, 'h' },
 		{ "after", required_argument, NULL, 'n' },	/* for run.sh */
+		{ "reproduce", required_argument, NULL, 'r' },	/* likewise */
 		{ "exit", no_argument, NULL, 'x' },		/* for cases that need an exec */
 		{}
 	};
@@ -87,6 +91,17 @@ void parse_options(int argc, char **argv)
 		case 'd':
 			options.disruption = DISRUPT_ALWAYS;
 			break;
+		case 'b':
+			if (!*optarg)
+				errx(EXIT_USAGE, "--label has an empty value");
+			options.label = optarg;
+			break;
+		case 't':
+			options.trace = true;
+			break;
+		case 'r':
+			options.reproduce = optarg;
+			break;
 		case 'n':
 			options.after = atoi(optarg);
 			break;
@@ -103,4 +118,5 @@ void parse_options(int argc, char **argv)
 	apply_variable("require", "PERF_PROBE_REQUIRE");
 	apply_variable("known", "PERF_PROBE_KNOWN");
 	apply_disruptive_variable();
+	options.label = options.label ?: getenv("PERF_PROBE_LABEL");
 }

@@ -17,7 +17,9 @@ enum disruption {
 struct options {
 	const char **globs;
 	size_t nr_globs;
-	bool list;
+	bool list, trace;
+	const char *reproduce;	/* a case's name, or NULL */
+	const char *label;	/* or NULL */
 	enum disruption disruption;
 	int after;		/* results before ours in run.sh's stream; -1 on our own */
 	char applied[640];	/* for the log */

@@ -15,10 +15,12 @@
 #include "lib/harness/supervise.h"
 #include "lib/harness/tap.h"
 #include "lib/sys/cpus.h"
+#include "lib/sys/journal.h"
 #include "lib/sys/privilege.h"
 
 #define VERSION		"0.2"
 #define STACK_KIB	128
+#define EXIT_NOTHING_FAILED	4
 
 const struct machine *machine;
 
@@ -70,11 +72,16 @@ static struct test_case **cases_to_report(const char *area, unsigned int *count)
 
 static void print_facts(void)
 {
+	const char *tree = getenv("PERF_PROBE_TREE");
 	struct utsname system;
 
 	uname(&system);
 	tap_fact("version", VERSION);
 	tap_fact("kernel", "%s", system.release);
+	if (options.label && *options.label)
+		tap_fact("label", "%s", options.label);
+	if (tree && *tree)
+		tap_fact("tree", "%s", tree);
 	tap_fact("arch", "%s", system.machine);
 	tap_fact("machine", "%s", getenv("PERF_PROBE_MACHINE") ?: "native");
 	machine->print_facts();
@@ -97,6 +104,54 @@ static bool report_cases(struct test_case **queue)
 	return runs_finish();
 }
 
+static void start_running(const char *area)
+{
+	if (options.trace || options.reproduce)
+		journal_open();
+	pin_to_cpu(home_cpu());
+	supervise_start();
+	runs_start(area);
+}
+
+static void print_comment(const char *line)
+{
+	printf("// %s\n", line);
+}
+
+/* Any program will do for any case, since each holds every topic. */
+static int reproduce(const char *name)
+{
+	struct test_case *test = find_case(name);
+	const struct result *result;
+	const char *obstacle;
+
+	if (!test || !test->rule)
+		errx(EXIT_USAGE, "no case is named '%s'; see ./run.sh --list", name);
+	start_running(test->area);
+	run_case(test);
+	runs_finish();
+	supervise_finish();
+	result = test->result;
+	if (result->cause)
+		errx(EXIT_FAILURE, "%s only trips over what %s finds; reproduce that", test->name,
+		     result->cause->name);
+	if (result->outcome == OUTCOME_PASS || result->outcome == OUTCOME_SKIP)
+		errx(EXIT_NOTHING_FAILED, "%s does not fail here: %s%s%s", test->name,
+		     word_names[result->word], result->reason[0] ? ", " : "", result->reason);
+	obstacle = test->fixture ? "it needs the test module" :
+		   machine->print_reproducer(result->reason);
+	if (obstacle) {
+		machine->print_trace(print_comment);
+		print_comment(result->reason);
+		fflush(stdout);
+		errx(EXIT_FAILURE, "%s has no reproducer, since %s; that is its trace", test->name,
+		     obstacle);
+	}
+	if (fflush(stdout))
+		err(EXIT_USAGE, "cannot write to standard output");
+	return 0;
+}
+
 int run_program(const char *area, const struct machine *hooks, int argc, char **argv)
 {
 	struct test_case **queue;
@@ -109,6 +164,8 @@ int run_program(const char *area, const struct machine *hooks, int argc, char **
 	cpus_init();
 	plan_cases();
 	plan_requirements();
+	if (options.reproduce)
+		return reproduce(options.reproduce);
 	select_cases(area);
 	queue = cases_to_report(area, &count);
 	if (options.list) {
@@ -124,9 +181,7 @@ int run_program(const char *area, const struct machine *hooks, int argc, char **
 	if (options.after <= 0)
 		print_facts();
 
-	pin_to_cpu(home_cpu());
-	supervise_start();
-	runs_start(area);
+	start_running(area);
 	clean = report_cases(queue);
 	if (!told_to_stop())
 		report_stale_known_entries(area, options.after <= 0);

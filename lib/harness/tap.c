@@ -7,6 +7,7 @@
 
 #include "lib/catalog/require.h"
 #include "lib/harness/machine.h"
+#include "lib/harness/options.h"
 #include "lib/harness/plan.h"
 #include "lib/harness/tap.h"
 
@@ -162,10 +163,17 @@ static void explain_result(const struct test_case *test)
 		print_way_to_repeat(at_fault);
 }
 
+static void print_trace_line(const char *line)
+{
+	diagnose("trace: %s", line);
+}
+
 void tap_result(const struct test_case *test)
 {
 	print_result_line(test);
 	explain_result(test);
+	if (options.trace)
+		machine->print_trace(print_trace_line);
 	fflush(stdout);
 }
 

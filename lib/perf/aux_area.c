@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "lib/perf/aux_area.h"
+#include "lib/perf/syscalls.h"
 
 static off_t end_of_ring(const struct event *event)
 {
@@ -12,14 +13,16 @@ static off_t end_of_ring(const struct event *event)
 
 int map_behind_ring(const struct event *event, size_t size)
 {
-	return perf_call_errno(mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, event->fd,
-				    end_of_ring(event)) == MAP_FAILED);
+	return perf_call_errno(sys_mmap(event->fd, size, PROT_READ | PROT_WRITE, MAP_SHARED,
+					end_of_ring(event)) == MAP_FAILED);
 }
 
 static void announce(const struct event *event, size_t size)
 {
 	event->page->aux_offset = end_of_ring(event);
 	event->page->aux_size = size;
+	journal_statement("ring%d->aux_offset = %ld, ring%d->aux_size = %#zx;", event->fd,
+			  (long)end_of_ring(event), event->fd, size);
 }
 
 int event_try_map_aux(const struct event *event, size_t size)
@@ -35,7 +38,7 @@ const uint8_t *event_map_aux(const struct event *event, int protection)
 	int error;
 
 	announce(event, size);
-	area = mmap(NULL, size, protection, MAP_SHARED, event->fd, end_of_ring(event));
+	area = sys_mmap(event->fd, size, protection, MAP_SHARED, end_of_ring(event));
 	error = perf_call_errno(area == MAP_FAILED);
 	skip_if_mmap_is_limited(size, error);
 	expect(!error, "%s: mmap of an AUX area: wanted success, got %s", event_describe(event),

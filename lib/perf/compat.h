@@ -53,6 +53,7 @@ enum attr_flag {
 	ATTR_MMAP = 8,
 	ATTR_COMM = 9,
 	ATTR_TASK = 13,
+	ATTR_PRECISE_IP = 15,	/* and the next */
 	ATTR_MMAP_DATA = 17,
 	ATTR_MMAP2 = 23,
 	ATTR_COMM_EXEC = 24,

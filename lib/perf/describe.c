@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lib/catalog/commit.h"
+#include "lib/perf/attr_fields.h"
 #include "lib/perf/event.h"
 
 static char text[448];
@@ -26,39 +28,30 @@ static void append_if_set(const char *name, unsigned long long value)
 
 static void append_flags(const struct event *event)
 {
-	/* By place in the declaration; NULL for what nearly every event has, and for precise_ip. */
-	static const char * const names[] = {
-		NULL, "inherit", "pinned", "exclusive", "exclude_user", "exclude_kernel", NULL,
-		"exclude_idle", "mmap", "comm", "freq", "inherit_stat", "enable_on_exec", "task",
-		"watermark", NULL, NULL, "mmap_data", "sample_id_all", "exclude_host",
-		"exclude_guest", NULL, "exclude_callchain_user", "mmap2", "comm_exec",
-		"use_clockid", "context_switch", "write_backward", "namespaces", "ksymbol",
-		"bpf_event", "aux_output", "cgroup", "text_poke", "build_id", "inherit_thread",
-		"remove_on_exec", "sigtrap", "defer_callchain", "defer_output",
-	};
+	/* Nearly every event has the first three, and precise_ip has a value. */
+	static const char unsaid[] = "disabled exclude_hv exclude_callchain_kernel precise_ip";
 
 	for (unsigned int place = 0; place < 64; place++) {
-		if (!(event_flags(event) & bitfield_mask(place)))
+		const char *name = attr_flag_name(place);
+
+		if (!event_has_flag(event, place))
 			continue;
-		if (place >= ARRAY_SIZE(names))
+		if (!name)
 			append(" flag_bit_%u", place);
-		else if (names[place])
-			append(" %s", names[place]);
+		else if (!has_word(unsaid, name))
+			append(" %s", name);
 	}
 }
 
 const char *event_describe(const struct event *event)
 {
-	static const char * const types[] = {
-		"HARDWARE", "SOFTWARE", "TRACEPOINT", "HW_CACHE", "RAW", "BREAKPOINT",
-	};
 	const struct perf_event_attr *attr = &event->attr;
 
 	text[0] = '\0';
 	if (event->pmu_name)
 		append("%s: ", event->pmu_name);
-	if (attr->type < ARRAY_SIZE(types))
-		append("type=%s", types[attr->type]);
+	if (attr_type_name(attr->type))
+		append("type=%s", attr_type_name(attr->type));
 	else
 		append("type=%u", attr->type);
 	append(" config=%#llx", (unsigned long long)attr->config);

@@ -1,16 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <poll.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "lib/perf/basics.h"
 #include "lib/perf/event.h"
+#include "lib/perf/syscalls.h"
 #include "lib/sys/other_users.h"
 #include "lib/sys/privilege.h"
 #include "lib/sys/textfile.h"
@@ -79,6 +78,7 @@ struct event tracepoint_event(const char *name, uint64_t sample_type)
 		skip_for_cause("tracefs is not readable (privilege: %s)", privilege_description());
 	if (error)
 		skip_for_cause("/sys/kernel/tracing is not mounted, or has no %s", name);
+	journal(ENTRY_TRACEPOINT, -1, name, strlen(name), id);
 	event = new_event(PERF_TYPE_TRACEPOINT, id);
 	event.attr.sample_period = 1;
 	event.attr.sample_type = sample_type;
@@ -130,8 +130,8 @@ int event_try_open(struct event *event)
 	int error;
 
 	lean_on_event(event);
-	event->fd = syscall(SYS_perf_event_open, &copy.attr, event->pid, event->cpu,
-			    event->leader ? event->leader->fd : -1, event->flags);
+	event->fd = sys_perf_event_open(&copy.attr, sizeof(copy.tail), event->pid, event->cpu,
+					event->leader ? event->leader->fd : -1, event->flags);
 	error = perf_call_errno(event->fd < 0);
 	/* Our attr is longer than most kernels'. */
 	if (error == E2BIG && running_case_name())
@@ -145,7 +145,7 @@ int event_open_errno(const struct event *event)
 	int error = event_try_open(&copy);
 
 	if (!error)
-		close(copy.fd);
+		sys_close(copy.fd);
 	return error;
 }
 
@@ -154,6 +154,7 @@ static void judge_open(const struct event *event, int want, int got)
 	unexplained_errno = 0;
 	if (got == want)
 		return;
+	journal_wanted(want);
 	skip_if_forbidden(event, got);
 	fail("%s: wanted %s, got %s", event_describe(event), errno_name(want), errno_name(got));
 }
@@ -228,21 +229,27 @@ void forbid_context_swap(void)
 	event_open(&anchor);
 }
 
+void event_unmap(struct event *event)
+{
+	if (!event->page)
+		return;
+	journal(ENTRY_MUNMAP, event->fd, NULL, 0, getpagesize() + event->ring_size);
+	munmap(event->page, getpagesize() + event->ring_size);
+	free(event->record);
+	event->page = NULL;
+}
+
 void event_close(struct event *event)
 {
-	if (event->page) {
-		munmap(event->page, getpagesize() + event->ring_size);
-		free(event->record);
-	}
-	close(event->fd);
-	event->page = NULL;
+	event_unmap(event);
+	sys_close(event->fd);
 	event->fd = -1;
 }
 
 int event_ioctl(const struct event *event, unsigned long request, unsigned long argument)
 {
 	lean_on_ioctl(request);
-	return perf_call_errno(ioctl(event->fd, request, argument) < 0);
+	return perf_call_errno(sys_ioctl(event->fd, request, argument) < 0);
 }
 
 void expect_ioctl_errno(const struct event *event, unsigned long request, const char *name,
@@ -253,6 +260,7 @@ void expect_ioctl_errno(const struct event *event, unsigned long request, const 
 	unexplained_errno = 0;
 	if (got == want)
 		return;
+	journal_wanted(want);
 	skip_if_policy_forbids(got);
 	fail("%s: ioctl %s: wanted %s, got %s", event_describe(event), name, errno_name(want),
 	     errno_name(got));
@@ -270,10 +278,10 @@ void event_disable(const struct event *event)
 
 int event_poll(const struct event *event, short events)
 {
-	struct pollfd polled = { event->fd, events, 0 };
+	int revents = sys_poll(event->fd, events);
 
-	need_call(poll(&polled, 1, 0) >= 0, "poll");
-	return polled.revents;
+	need_call(revents >= 0, "poll");
+	return revents;
 }
 
 uint64_t event_id(const struct event *event)
@@ -289,7 +297,7 @@ ssize_t event_read_bytes(const struct event *event, void *buffer, size_t size)
 	ssize_t length;
 
 	lean_on(BASIC_READ);
-	length = read(event->fd, buffer, size);
+	length = sys_read(event->fd, buffer, size);
 	skip_if_policy_forbids(perf_call_errno(length < 0));
 	return length;
 }

@@ -68,6 +68,7 @@ void need_sample_type(uint64_t sample_type);
 /* Before a fork: parent and child then keep their own copies of inherited events. */
 void forbid_context_swap(void);
 
+void event_unmap(struct event *event);
 void event_close(struct event *event);
 void event_enable(const struct event *event);
 void event_disable(const struct event *event);

@@ -14,30 +14,11 @@ struct cursor {
 	bool overrun;
 };
 
-enum shape {
-	SHAPE_WORD,
-	SHAPE_READ,
-	SHAPE_WORDS,
-	SHAPE_RAW,
-	SHAPE_BRANCHES,
-	SHAPE_REGS_USER,
-	SHAPE_REGS_INTR,
-	SHAPE_STACK,
-	SHAPE_BYTES,
-};
-
-struct field {
-	uint64_t bit;
-	const char *name;
-	enum shape shape;
-	size_t offset;		/* in struct sample */
-};
-
 #define FIELD(bit, shape, member) \
 	{ PERF_SAMPLE_##bit, #bit, SHAPE_##shape, offsetof(struct sample, member) }
 
 /* In the order of output, which is neither that of the bits nor that of the header's comment. */
-static const struct field layout[] = {
+static const struct sample_field layout[] = {
 	FIELD(IDENTIFIER, WORD, identifier),
 	FIELD(IP, WORD, ip),
 	FIELD(TID, WORD, pid),
@@ -65,7 +46,7 @@ static const struct field layout[] = {
 	FIELD(AUX, BYTES, aux),
 };
 
-static const struct field trailer[] = {
+static const struct sample_field trailer[] = {
 	FIELD(TID, WORD, pid),
 	FIELD(TIME, WORD, time),
 	FIELD(ID, WORD, id),
@@ -200,14 +181,14 @@ static void take_span(struct cursor *cursor, struct span *span, enum shape shape
 }
 
 /* The two weights are one slot, so the second gives way to the first. */
-static bool is_present(const struct field *field, uint64_t sample_type)
+static bool is_present(const struct sample_field *field, uint64_t sample_type)
 {
 	if (field->bit == PERF_SAMPLE_WEIGHT_STRUCT && sample_type & PERF_SAMPLE_WEIGHT)
 		return false;
 	return sample_type & field->bit;
 }
 
-static bool has_unknown_abi(const struct field *field, const struct span *span)
+static bool has_unknown_abi(const struct sample_field *field, const struct span *span)
 {
 	return (field->shape == SHAPE_REGS_USER || field->shape == SHAPE_REGS_INTR) &&
 	       span->extra > PERF_SAMPLE_REGS_ABI_64;
@@ -219,7 +200,8 @@ static const char *decode_fields(struct record *record, const struct perf_event_
 	struct cursor cursor = { record->body, record->body_size, false };
 
 	record->sample = (struct sample){};
-	for (const struct field *field = layout; field < layout + ARRAY_SIZE(layout); field++) {
+	for (size_t i = 0; i < ARRAY_SIZE(layout); i++) {
+		const struct sample_field *field = &layout[i];
 		void *member = (char *)&record->sample + field->offset;
 
 		if (!is_present(field, attr->sample_type))
@@ -347,6 +329,11 @@ const char *read_values_decode(struct read_values *values, uint64_t read_format,
 		return problem("%zu of %zu bytes are left over with nr=%llu", cursor.left, size,
 			       (unsigned long long)values->nr);
 	return NULL;
+}
+
+const struct sample_field *sample_field(size_t index)
+{
+	return index < ARRAY_SIZE(layout) ? &layout[index] : NULL;
 }
 
 size_t sample_size(uint64_t sample_type)

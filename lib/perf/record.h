@@ -133,6 +133,27 @@ const char *record_type_name(uint32_t type);
 const char *read_values_decode(struct read_values *values, uint64_t read_format,
 			       const void *bytes, size_t size);
 
+enum shape {
+	SHAPE_WORD,
+	SHAPE_READ,
+	SHAPE_WORDS,
+	SHAPE_RAW,
+	SHAPE_BRANCHES,
+	SHAPE_REGS_USER,
+	SHAPE_REGS_INTR,
+	SHAPE_STACK,
+	SHAPE_BYTES,
+};
+
+struct sample_field {
+	uint64_t bit;
+	const char *name;
+	enum shape shape;
+	size_t offset;		/* in struct sample */
+};
+
+/* A sample's fields in the order of output; NULL after the last. */
+const struct sample_field *sample_field(size_t index);
 /* A sample's size, header included; 0 if a field's length depends on its content. */
 size_t sample_size(uint64_t sample_type);
 /* As "IP|TID"; valid until the next call. */

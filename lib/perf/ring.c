@@ -9,6 +9,7 @@
 
 #include "lib/perf/basics.h"
 #include "lib/perf/ring.h"
+#include "lib/perf/syscalls.h"
 #include "lib/sys/work.h"
 
 #define ROUNDS_BETWEEN_FLUSHES	64
@@ -19,7 +20,7 @@ int event_try_map(struct event *event, size_t ring_size, int protection, int fla
 	int error;
 
 	lean_on(BASIC_RING);
-	map = mmap(NULL, getpagesize() + ring_size, protection, flags, event->fd, 0);
+	map = sys_mmap(event->fd, getpagesize() + ring_size, protection, flags, 0);
 	error = perf_call_errno(map == MAP_FAILED);
 	if (error)
 		return error;
@@ -38,6 +39,7 @@ void expect_map_errno(struct event *event, size_t ring_size, int protection, int
 	unexplained_errno = 0;
 	if (got == want)
 		return;
+	journal_wanted(want);
 	skip_if_mmap_is_limited(getpagesize() + ring_size, got);
 	fail("%s: mmap of 1+%zu pages: wanted %s, got %s", event_describe(event),
 	     ring_size / getpagesize(), errno_name(want), errno_name(got));
@@ -145,6 +147,7 @@ const struct perf_event_header *next_raw_record(struct event *event)
 	       event_describe(event), copy->type, copy->size, unread);
 	copy_out(event, copy, copy->size);
 	consume(event, copy->size);
+	journal(ENTRY_RECORD, event->fd, copy, copy->size, 0);
 	return copy;
 }
 

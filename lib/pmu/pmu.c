@@ -135,6 +135,14 @@ const struct pmu *next_core_pmu(const struct pmu *pmu)
 	return pmu;
 }
 
+const struct pmu *pmu_of_type(uint32_t type)
+{
+	for_each_pmu(pmu)
+		if (pmu->has_type && pmu->type == type)
+			return pmu;
+	return NULL;
+}
+
 size_t nr_core_pmus(void)
 {
 	size_t count = 0;

@@ -34,6 +34,8 @@ const char *sysfs_root(void);
 const struct pmu *pmu_list(size_t *count);
 /* Reads sysfs anew, test PMUs included. NULL if there is no such PMU or it has no type. */
 const struct pmu *pmu_find(const char *name);
+/* Among the listed ones; NULL if none has it. */
+const struct pmu *pmu_of_type(uint32_t type);
 /* Every name, with numbered siblings folded into one. */
 void pmu_summarise(char *text, size_t size);
 

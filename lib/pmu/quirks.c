@@ -159,7 +159,7 @@ static const struct quirk {
 	{ ASK_BRANCH_FILTER, X86, EINVAL, has_brs, "BRS cannot filter by type" },
 	/* arch/x86/events/intel/lbr.c: intel_pmu_arch_lbr_init(), by what CPUID offers */
 	{ ASK_BRANCH_FILTER, X86, EOPNOTSUPP, under_hypervisor, "the hypervisor's LBRs lack it" },
-	/* arch/x86/events/amd/lbr.c: lbr_select_map, and intel/lbr.c: intel_pmu_setup_lbr_filter() */
+	/* arch/x86/events/amd/lbr.c: lbr_select_map; intel/lbr.c: intel_pmu_setup_lbr_filter() */
 	{ ASK_RARE_BRANCH_FILTER, X86, EOPNOTSUPP, has_short_lbrs, "these LBRs lack it" },
 
 	/* arch/x86/events/intel/core.c: exra_is_visible() hides the formats before perfmon 2 */

@@ -3,6 +3,7 @@
 #include <err.h>
 #include <stdlib.h>
 
+#include "lib/sys/journal.h"
 #include "lib/sys/setup.h"
 #include "lib/sys/cpus.h"
 
@@ -104,5 +105,6 @@ bool pin_to_cpu(int cpu)
 
 void move_to_cpu(int cpu)
 {
+	journal_statement("move_to_cpu(%d);", cpu);
 	need_call(pin_to_cpu(cpu), "sched_setaffinity");
 }

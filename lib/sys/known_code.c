@@ -14,58 +14,11 @@ void count_down(unsigned long rounds __maybe_unused)
 #endif
 }
 
-/* From the assembler below, as offsets from the start of the loop. */
-extern const struct {
-	uint8_t end, store;
-	struct {
-		uint8_t from, to, other_to;
-	} sites[NR_SITES];
-} known_branches;
-
 #if ARCH_IS_X86_64
-/* The nops keep any two instructions from being fused, and any branch from being a target. */
-asm(".pushsection .text\n"
-    ".globl take_branches\n"
-    "take_branches:\n"
-    "	lea .Lleaf(%rip), %r8\n"
-    "	lea .Lafter_ind_jump(%rip), %r9\n"
-    "	jmp .Lround\n"
-    ".Ldone: ret\n"
-    ".Lround: nop\n"
-    ".Lcall: call .Lleaf\n"
-    ".Lafter_call: nop\n"
-    ".Lind_call: call *%r8\n"
-    ".Lafter_ind_call: nop\n"
-    ".Lind_jump: jmp *%r9\n"
-    "	ud2\n"
-    ".Lafter_ind_jump: nop\n"
-    ".Ljump: jmp .Lstore\n"
-    ".Lleaf: nop\n"
-    ".Lreturn: ret\n"
-    ".Lstore: mov %rdi, (%rsi)\n"
-    "	dec %rdi\n"
-    "	nop\n"
-    ".Lcond: jnz .Lround\n"
-    ".Lend: jmp .Ldone\n"
-    ".popsection\n"
-    ".pushsection .rodata\n"
-    "known_branches:\n"
-    ".irp label, end, store, call, leaf, leaf, return, after_call, after_ind_call\n"
-    "	.byte .L\\label - .Lround\n"
-    ".endr\n"
-    ".irp label, ind_call, leaf, leaf, ind_jump, after_ind_jump, after_ind_jump\n"
-    "	.byte .L\\label - .Lround\n"
-    ".endr\n"
-    ".irp label, jump, store, store, cond, round, round\n"
-    "	.byte .L\\label - .Lround\n"
-    ".endr\n"
-    ".popsection\n"
-    ".set known_loop, .Lround");
-
-extern const char known_loop[];
+asm(".include \"lib/sys/known_loop.inc\"");
 #else
-const typeof(known_branches) known_branches;
-static const char known_loop[1];
+const struct known_branches known_branches;
+const char known_loop[1];
 
 void take_branches(unsigned long rounds __maybe_unused, long *word __maybe_unused)
 {

@@ -13,6 +13,15 @@ void count_down(unsigned long rounds);
 /* The branches of take_branches(), in the order in which each first comes. */
 enum site { SITE_CALL, SITE_RETURN, SITE_IND_CALL, SITE_IND_JUMP, SITE_JUMP, SITE_COND, NR_SITES };
 
+/* From known_loop.inc: the loop, and offsets from its start. */
+extern const char known_loop[];
+extern const struct known_branches {
+	uint8_t end, store;
+	struct {
+		uint8_t from, to, other_to;
+	} sites[NR_SITES];
+} known_branches;
+
 /* Skips unless this is x86-64. */
 void need_known_branches(void);
 /* Each round takes every one of them, and stores to the word. No target is itself a branch. */

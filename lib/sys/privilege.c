@@ -8,6 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "lib/sys/journal.h"
 #include "lib/sys/privilege.h"
 #include "lib/sys/setup.h"
 #include "lib/sys/textfile.h"
@@ -51,6 +52,8 @@ void drop_capabilities(void)
 	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
 	struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {};
 
+	if (journal_is_kept())
+		journal_statement("drop_capabilities(%d);", paranoid_level());
 	need_call(!syscall(SYS_capset, &header, none), "capset");
 }
 

@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "lib/sys/journal.h"
 #include "lib/sys/setup.h"
 #include "lib/sys/task.h"
 
@@ -42,8 +43,10 @@ static void __noreturn explain_failed_fork(int error)
 
 pid_t start_child(work_t *work, void *argument)
 {
-	pid_t parent = getpid(), child = fork();
+	pid_t parent = getpid(), child;
 
+	journal(ENTRY_NEW_TASK, -1, NULL, 0, 0);
+	child = fork();
 	if (child < 0)
 		explain_failed_fork(errno);
 	if (child)
@@ -109,6 +112,7 @@ pid_t run_in_thread(work_t *work, void *argument)
 	pthread_attr_t attributes;
 	pthread_t thread;
 
+	journal(ENTRY_NEW_TASK, -1, NULL, 0, 0);
 	pthread_attr_init(&attributes);
 	pthread_attr_setstack(&attributes, job.stack, THREAD_STACK_SIZE);
 	errno = pthread_create(&thread, &attributes, run_job, &job);

@@ -45,7 +45,7 @@ not_working()
 # Every result but those that the module may decide.
 verdicts()
 {
-	sed -nE '/ok [0-9]+ (core|fix)_/d; s/^((not )?ok) [0-9]+/\1/p' "$out"
+	sed -nE '/ok [0-9]+ (aux|core|fix)_/d; s/^((not )?ok) [0-9]+/\1/p' "$out"
 }
 
 test_machine()

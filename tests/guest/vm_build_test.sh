@@ -4,7 +4,8 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-unset LLVM CC KCFLAGS
+unset LLVM CC KCFLAGS KSRC
+framework=$("$top/scripts/framework.sh") || bail_out "no framework"
 export XDG_CACHE_HOME="$tmp/cache" TMPDIR="$tmp/scratch"
 tree="$tmp/my tree"
 objects=$tmp/cache/perf_probe/builds/x86_64-9.9/objects
@@ -30,6 +31,10 @@ olddefconfig:
 mrproper:
 	rm -f .config
 modules:
+	echo modules >>$(O)/targets
+bzImage: vmlinux
+	install -D $(O)/vmlinux $(O)/arch/x86/boot/bzImage
+modules_prepare:
 END
 
 build()
@@ -83,6 +88,30 @@ cp -p "$tmp/changed" "$tree/kernel/other.c"
 build
 check "a change of one file is seen, even with the old size and time" compiled other
 
+echo new >"$tree/kernel/new file.c"
+build
+check "a new file reaches the copy" test -e "$objects/../source/kernel/new file.c"
+rm "$tree/kernel/new file.c"
+build
+check "and goes again" test ! -e "$objects/../source/kernel/new file.c"
+
+# is_built_whole: with the user's options, those that a guest needs, and no others.
+is_built_whole()
+{
+	exits 0 && same "$(grep -E '_(MINE|OVERLAY_FS|KPROBES|DEVTMPFS)\b' "$(cat "$out")/.config" | xargs)" \
+		'CONFIG_MINE=m CONFIG_OVERLAY_FS=y CONFIG_DEVTMPFS=y' && test ! -e "$(cat "$out")/targets"
+}
+
+mkdir "$tmp/O"
+ln -s "$tree" "$tmp/O/source"
+printf 'CONFIG_%s\r\n' 'CC_VERSION_TEXT="gcc"' X86_64=y MINE=m OVERLAY_FS=m >"$tmp/O/.config"
+build --config "$tmp/O/.config"
+check "a whole .config replaces ours" is_built_whole
+run "$top/vm/run.sh" --tree "$tmp/O" --build-only
+check "an O= directory stands for its source and its .config" is_built_whole
+run "$top/vm/run.sh" --tree "$tmp/O" --build-only --machine i386
+check "which another architecture does without" says "$err" 'is for x86_64, so .* i386 is built without'
+
 : >"$tree/.config"
 build
 check "a tree that was configured in place is cleaned in the copy only" \
@@ -91,6 +120,12 @@ check "a tree that was configured in place is cleaned in the copy only" \
 echo CONFIG_UNKNOWN=y >"$tmp/more.config"
 build --config "$tmp/more.config"
 check "an option that does not stick is named" says "$err" 'did not take CONFIG_UNKNOWN=y'
+
+cp -R "$framework/tools" "$framework/scripts" "$tree/"
+# shellcheck disable=SC2016 # for make
+echo '$(error the framework of the tree is used)' >>"$tree/tools/testing/selftests/lib.mk"
+run "$top/vm/run.sh" --tree "$tree"
+check "the suite is built with the tree's own framework" says "$err" 'the framework of the tree is used'
 
 build --machine alderlake
 check "a tree that the model does not fit gets no verdict" exits 125

@@ -38,7 +38,8 @@ refused()
 }
 
 vm --help
-check "--help lists 11 machines" same "$(sed -n '/^Machines/,/^$/p' "$out" | grep -c '^  ')" 11
+check "--help lists every machine" same "$(sed -n '/^Machines/,/^$/p' "$out" | grep -c '^  ')" \
+	"$(grep -c '^[a-z]' "$top/vm/machines")"
 check "and marks the modelled ones" says "$out" '^  zen4 +\* AMD'
 
 echo 'not a kernel' >image
@@ -132,8 +133,8 @@ echo 'echo "ok 1 a"; [ $PERF_PROBE_MACHINE = x86 ] || { echo "not ok 2 b"; exit 
 vm --machine x86,i386 --logs 'the logs' --jobs 2
 check "one failed machine fails a series" exits 1
 check "which ends with a line for each" diff - "$out" <<'END'
-x86           passed    1 passed, 0 failed, 0 expected to fail, 0 skipped
-i386          FAILED    1 passed, 1 failed, 0 expected to fail, 0 skipped; first b
+x86             passed    1 passed, 0 failed, 0 expected to fail, 0 skipped
+i386            FAILED    1 passed, 1 failed, 0 expected to fail, 0 skipped; first b
 END
 check "and keeps their logs" same "$(cat 'the logs/x86.log' 'the logs/i386.log' | xargs)" \
 	'ok 1 a ok 1 a not ok 2 b'

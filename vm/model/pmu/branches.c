@@ -175,7 +175,8 @@ u64 *model_lbr_register(struct core *core, u32 msr)
 	case AMD_BRANCHES ... AMD_BRANCHES + 2 * AMD_DEPTH - 1:
 		msr -= AMD_BRANCHES;
 		/* BRS has the oldest first. */
-		entry = nth_newest(core, pmu_model->lbr == AMD_BRS ? AMD_DEPTH - 1 - msr / 2 : msr / 2);
+		entry = nth_newest(core,
+				   pmu_model->lbr == AMD_BRS ? AMD_DEPTH - 1 - msr / 2 : msr / 2);
 		return msr & 1 ? &entry->to : &entry->from;
 	}
 	return NULL;

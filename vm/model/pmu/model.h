@@ -17,6 +17,8 @@
 #define COUNTER_MAX	GENMASK_ULL(47, 0)
 #define MAX_LBRS	32
 
+extern const char native_irq_return_iret[];
+
 enum lbr_kind { NO_LBR, LEGACY_LBR, ARCH_LBR, AMD_BRS, AMD_LBR_V2 };
 
 /* A bit for each counter. */

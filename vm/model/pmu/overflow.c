@@ -95,7 +95,8 @@ void model_overflow(struct core *core, struct pt_regs *regs, const struct instru
 		if (!(core->pebs_enable & BIT_ULL(model_status_bit(i)))) {
 			core->counters[i].value = 0;
 			core->global_status |= BIT_ULL(model_status_bit(i));
-			core->interrupt_due |= !!(model_control(core, i) & ARCH_PERFMON_EVENTSEL_INT);
+			core->interrupt_due |= !!(model_control(core,
+								i) & ARCH_PERFMON_EVENTSEL_INT);
 			if (pmu_model->zen4_errata)
 				core->global_status |= ZEN4_RESERVED_STATUS;
 		} else if (write_pebs(core, i, regs, instruction)) {

@@ -22,8 +22,6 @@
 #define SYSCALL_LENGTH		2
 #define RDPMC_CODE		0x330f
 
-extern const char native_irq_return_iret[];
-
 void model_start_counting_steps(struct core *core)
 {
 	core->steps_to_count = EXACT_STEPS;
