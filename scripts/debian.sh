@@ -91,8 +91,8 @@ apt_index()
 apt_add_suite()
 {
 	# shellcheck disable=SC2016 # apt expands it
-	mirror=$(apt-get -c "$(apt_index own "$2")" indextargets --format '$(REPO_URI)' \
-		'Label: Debian' | head -n 1)
+	mirror=$(apt-get -c "$(apt_index own "$(dpkg --print-architecture)")" indextargets \
+		--format '$(REPO_URI)' 'Label: Debian' | head -n 1)
 	[ -n "$mirror" ] || return
 	echo "deb $mirror $1 main" >"$3/sources.list"
 	cat >>"$3/apt.conf" <<-END

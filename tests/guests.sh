@@ -5,9 +5,10 @@
 # shellcheck source=scripts/debian.sh
 . "$top/scripts/debian.sh"
 
+# Guests of the tests are always emulated.
 all_machines()
 {
-	awk '/^[a-z]/ { print $1 }' "$top/vm/machines"
+	awk '/^[a-z]/ && $1 != "host" { print $1 }' "$top/vm/machines"
 }
 
 is_modelled()

@@ -104,7 +104,7 @@ describe_run()
 	control=sound-${machine[$1]}-${command#./}
 	# With --only, a sequence fails in the place of the case that names the cause.
 	[ -z "$sequences" ] || command='./run.sh --only=sequence_*'
-	if is_revert "$1"; then
+	if is_revert "$1" || [ "${program[$1]}" = settings_test ]; then
 		command+=' --disruptive'
 		control+=-disruptive
 	fi

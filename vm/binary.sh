@@ -15,6 +15,9 @@ arch_of()
 	7f454c46,3e00) echo x86_64 && return ;;
 	7f454c46,0300) echo i386 && return ;;
 	7f454c46,b700) echo arm64 && return ;;
+	7f454c46,2800) echo arm && return ;;
+	7f454c46,f300) echo riscv && return ;;
+	7f454c46,1500) echo powerpc && return ;;
 	7f454c46,0016) echo s390 && return ;;
 	7f454c46,*) echo 'another architecture' && return ;;
 	esac
@@ -22,6 +25,10 @@ arch_of()
 		((0x0${hex:0x236 * 2:2} & 1)) && echo x86_64 || echo i386
 	elif [ "${hex:0x38 * 2:8}" = 41524d64 ]; then		# "ARM\x64"
 		echo arm64
+	elif [ "${hex:0x38 * 2:8}" = 52534305 ]; then		# "RSC\x05"
+		echo riscv
+	elif [ "${hex:0x24 * 2:8}" = 18286f01 ]; then		# a zImage
+		echo arm
 	elif [ "${hex:0x10008 * 2:12}" = 533339304550 ]; then	# "S390EP"
 		echo s390
 	elif [ "${hex:0:4}" = 4d5a ]; then			# "MZ": an EFI program

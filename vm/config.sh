@@ -15,10 +15,12 @@ arch_of_config()
 		$2 == "y" { has[substr($1, 8)] }
 		/^CONFIG_(CC_VERSION_TEXT|GCC_VERSION|DEFCONFIG_LIST)=/ { is_whole = 1 }
 		END {
+			split("X86_64 x86_64 X86_32 i386 ARM64 arm64 ARM arm RISCV riscv " \
+			      "PPC64 powerpc S390 s390", names)
+			for (i = 1; i in names && !(names[i] in has); i += 2)
+				;
 			if (is_whole)
-				print "X86_64" in has ? "x86_64" : "X86_32" in has ? "i386" : \
-				      "ARM64" in has ? "arm64" : "S390" in has ? "s390" : \
-				      "another architecture"
+				print i in names ? names[i + 1] : "another architecture"
 		}'
 }
 

@@ -11,10 +11,12 @@ PAUSE=10
 compose_qemu()
 {
 	local words="$arch_words loglevel=5 panic=-1 oops=panic mitigations=off cryptomgr.notests"
+	local cpu_words
 
+	read -ra cpu_words <<<"$qemu_cpu"
 	words+=" skew_clocks $machine_words perf_probe_port=$port${gdb:+ nokaslr}"
 	words+="${shell:+ perf_probe_shell=1}${modelled:+ perf_probe_modelled=1} ${appended[*]}"
-	qemu_command=("$qemu" -accel 'tcg,thread=single' "${qemu_board[@]}" -cpu "$qemu_cpu"
+	qemu_command=("$qemu" -accel "$accelerator" "${qemu_board[@]}" -cpu "${cpu_words[@]}"
 		      -smp "$cpus" -m 768 -nodefaults -nic none -display none -no-reboot
 		      "${qemu_options[@]}")
 	if [ -n "$device_tree" ]; then

@@ -13,6 +13,7 @@ RULE(newest_branch_is_first)
 {
 	struct event event = known_branch_event(variant->pmu);
 
+	depend_on("fix_lbr_v2_erroneous");
 	event_start(&event);
 	for (int samples = 0; samples < MOST_SAMPLES; samples++) {
 		struct record record = expect_sample_in_known_loop(&event, NULL);

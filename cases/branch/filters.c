@@ -75,6 +75,8 @@ EFFECT_RULE(filter_keeps_its_branches)
 	struct event event = known_branch_event(variant->pmu);
 	uint64_t missing = filter->sites;
 
+	depend_on("fix_lbr_types");
+	depend_on("fix_lbr_v2_erroneous");
 	event = with_branch_filter(event, filter->type | BRANCH(USER));
 	event_start(&event);
 	set_context("%s", event_describe(&event));

@@ -14,6 +14,9 @@ static struct page_time default_page_time(struct event *event)
 	time = read_page_time(event);
 	if (!time.cap_time)
 		skip_untested("the scheduler's clock is not one that user space can read");
+	/* Before 950b74ddefc4, its offset was not that of the scheduler's clock either. */
+	if (ARCH_IS_ARM64 && !time.cap_zero)
+		skip_absent("arm64 has cap_user_time without cap_user_time_zero, as before 5.9");
 	return time;
 }
 

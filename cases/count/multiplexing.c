@@ -14,7 +14,6 @@ static void expect_turns(const struct crowd *crowd)
 {
 	bool some_waited = false;
 
-	depend_on("fix_exclusive_rotation");
 	for (const struct event *each = crowd->events; each < crowd->events + crowd->size; each++) {
 		struct read_values values;
 

@@ -78,9 +78,10 @@ RULE(count_matches_usage)
 struct held_page {
 	int faults;
 	char *address;
+	bool wakes_early;	/* the task is woken once before its page is there */
 };
 
-static struct held_page hold_page(void)
+static struct held_page hold_page(bool wakes_early)
 {
 	char *address = mmap(NULL, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	struct uffdio_register range = {
@@ -92,7 +93,7 @@ static struct held_page hold_page(void)
 	need_call(faults >= 0 &&
 		  !ioctl(faults, UFFDIO_API, &(struct uffdio_api){ .api = UFFD_API }) &&
 		  !ioctl(faults, UFFDIO_REGISTER, &range), "userfaultfd");
-	return (struct held_page){ faults, address };
+	return (struct held_page){ faults, address, wakes_early };
 }
 
 static void supply_page(void *opaque)
@@ -101,8 +102,22 @@ static void supply_page(void *opaque)
 	struct uffdio_zeropage zeroes = { .range = { (uintptr_t)page->address, getpagesize() } };
 	struct uffd_msg message;
 
+	if (page->wakes_early)
+		need_call(read(page->faults, &message, sizeof(message)) > 0 &&
+			  !ioctl(page->faults, UFFDIO_WAKE, &zeroes.range), "userfaultfd");
 	need_call(read(page->faults, &message, sizeof(message)) > 0 &&
 		  !ioctl(page->faults, UFFDIO_ZEROPAGE, &zeroes), "userfaultfd");
+}
+
+static long major_faults_of_wait(const struct source *source, bool wakes_early)
+{
+	struct held_page page = hold_page(wakes_early);
+	long before;
+
+	start_child(supply_page, &page);
+	before = usage_of(source);
+	__atomic_load_n(page.address, __ATOMIC_RELAXED);
+	return usage_of(source) - before;
 }
 
 /* A fault that has to wait for its page is a major one, as getrusage() has it. */
@@ -110,16 +125,12 @@ RULE(waiting_fault_is_major)
 {
 	struct event event = counting(software_event(PERF_COUNT_SW_PAGE_FAULTS_MAJ));
 	const struct source *source = &sources[1];
-	struct held_page page = hold_page();
-	long before, charged;
+	long before = usage_of(source), charged;
 	uint64_t count;
 
-	start_child(supply_page, &page);
-	before = usage_of(source);
 	event_open(&event);
-	charged = -usage_of(source);
-	__atomic_load_n(page.address, __ATOMIC_RELAXED);
-	charged += usage_of(source);
+	/* With a lock for each mapping, only a second wait counts. Older kernels allow none. */
+	charged = major_faults_of_wait(source, false) ?: major_faults_of_wait(source, true);
 	if (!charged)
 		skip_untested("getrusage() does not count a wait for userfaultfd as a major fault");
 	count = event_count(&event);

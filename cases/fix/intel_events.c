@@ -28,6 +28,8 @@ static const struct constraint decoders = { CORE_ICE_LAKE, 0x0155, 0x0154, .is_c
 static const struct constraint snoops = { CORE_ICE_LAKE, 0x01ef, 0x01f0, .is_confined = true };
 static const struct constraint stalls = { CORE_ICE_LAKE, 0x14a3, 0x04a3, .is_confined = false };
 static const struct constraint stores = { CORE_GRACEMONT, 0x06d0, 0x82d0, .is_precise = true };
+static const struct constraint walks = { CORE_LION_COVE, 0x0e12, 0x00c5, .is_confined = false };
+static const struct constraint accesses = { CORE_LION_COVE, 0x87d0, 0x00c5, .is_confined = false };
 
 static unsigned int counters_for(struct event event, const struct pmu *pmu, uint64_t config)
 {
@@ -122,6 +124,8 @@ TOPIC(NULL)
 	add_fix_case("ecc2123e09f9", &group_fits_the_counters, &snoops);
 	add_fix_case("306e3e91edf1", &group_fits_the_counters, &stalls);
 	add_fix_case("4ef863352bcd", &group_fits_the_counters, &stores);
+	add_fix_case("782cffeec9ad", &group_fits_the_counters, &walks);
+	add_fix_case("331c3e4fa39a", &group_fits_the_counters, &accesses);
 	add_fix_case("3b238a64c300", &offcore_takes_every_request, NULL);
 	add_fix_case("91dcfae0ff2b", &guest_branches_avoid_bts, NULL);
 }

@@ -29,6 +29,7 @@ RULE(exclusive_event_takes_turns)
 {
 	struct event base = timed_cycles(need_usable_core_pmu());
 
+	depend_on("count_turns_%s", base.pmu_name);
 	for (int exclusive_first = 0; exclusive_first <= 1; exclusive_first++) {
 		struct event first = base, second = base;
 		struct read_values times;
@@ -54,6 +55,7 @@ RULE(rotation_passes_a_group_that_never_fits)
 	struct event pinned = timed_cycles(need_usable_core_pmu()), group = pinned, behind = pinned;
 	unsigned int size = open_largest_group(&group);
 
+	depend_on("count_turns_%s", group.pmu_name);
 	if (size == MAX_COUNTERS)
 		skip_untested("%s has no limit on its counters", group.pmu_name);
 	if (size == 1)

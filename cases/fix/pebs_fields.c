@@ -10,6 +10,7 @@
 #define ENOUGH_SAMPLES		4
 #define BURST_SPINS		2
 #define STORES_IN_A_ROUND	10000
+#define ALL_LOADS		0x81d0
 #define MEMORY_PERIOD		100003
 
 /* As in x86's asm/perf_regs.h. */
@@ -168,8 +169,9 @@ static void expect_mem_op(const struct pmu *pmu, uint64_t config, uint64_t wante
 	}
 	operation = record.sample.data_src & MEM_OP_MASK;
 	expect_fixed(operation == wanted,
-		     "event %#" PRIx64 " counts %s, but its samples have mem_op %#" PRIx64, config,
-		     wanted == PERF_MEM_OP_LOAD ? "loads" : "stores", operation);
+		     "event %#" PRIx64 " %s, but its samples have mem_op %#" PRIx64, config,
+		     wanted == PERF_MEM_OP_NA ? "has no data source" :
+		     wanted == PERF_MEM_OP_LOAD ? "counts loads" : "counts stores", operation);
 	event_close(&event);
 }
 
@@ -186,8 +188,19 @@ RULE(data_source_has_the_direction)
 		expect_mem_op(pmu, row->loads, PERF_MEM_OP_LOAD);
 }
 
+/* Lion Cove's plain load event records no data source, so its samples state none. */
+RULE(data_source_is_not_made_up)
+{
+	const struct pmu *pmu = need_intel_core(CORE_LION_COVE);
+
+	adaptive_pebs_event(0);
+	need_sampling(pmu);
+	expect_mem_op(pmu, ALL_LOADS, PERF_MEM_OP_NA);
+}
+
 TOPIC(NULL)
 {
+	add_fix_case("7c944595cc43", &data_source_is_not_made_up, NULL);
 	add_fix_case("71dcc11c2cd9", &register_is_that_of_the_sample, &user_ax);
 	add_fix_case("88aa1223bfff", &register_is_that_of_the_sample, &flags);
 	add_fix_case("5e4e355ae7cd", &register_is_that_of_the_sample, &stack_segment);

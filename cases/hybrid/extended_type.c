@@ -150,6 +150,10 @@ RULE(group_of_one_pmu_is_routed)
 	struct event event = extended_task_event(variant->pmu, PERF_TYPE_HARDWARE);
 	struct event leaders[] = { event, software_event(PERF_COUNT_SW_DUMMY) };
 
+	/* A PMU may have one counter for cycles and take a group of two, as RISC-V's does. */
+	leaders[0].attr.config |= PERF_COUNT_HW_INSTRUCTIONS;
+	if (event_open_errno(&leaders[0]))
+		leaders[0] = event;
 	for (size_t i = 0; i < ARRAY_SIZE(leaders); i++) {
 		struct event sibling = as_sibling(event, &leaders[i]);
 

@@ -44,6 +44,8 @@ RULE(certain_event_counts)
 	event.attr.config = row->config;
 	if (event_open_errno(&event) && !pmu_has_event(variant->pmu, row->name))
 		skip_untested("%s lists no %s event", variant->pmu->name, row->name);
+	if (row->config == PERF_COUNT_HW_BRANCH_INSTRUCTIONS)
+		skip_if_quirk(ASK_IDLE_BRANCHES, 0);
 	expect_work_counted(variant->pmu, event);
 }
 

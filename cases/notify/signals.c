@@ -67,19 +67,49 @@ EFFECT_RULE(overflow_signals)
 	effect_observed();
 }
 
+/* False if the event overflowed once more before it was disabled, which replaces POLL_HUP. */
+static bool works_until_hangup(const struct event *event)
+{
+	struct deadline deadline = deadline_start();
+	int nr_signals = 0;
+	siginfo_t info;
+
+	for (;;) {
+		uint64_t count = event_count(event);
+
+		/* Where a CPU cannot interrupt itself, the signal waits for its next interrupt. */
+		if (count >= NR_OVERFLOWS)
+			sleep_once(NULL);
+		while (take_signal(&info)) {
+			expect_equal("si_fd", event->fd, info.si_fd);
+			if (info.si_code == POLL_HUP)
+				return true;
+			nr_signals++;
+		}
+		if (count > NR_OVERFLOWS)
+			return false;
+		expect(!deadline_passed(&deadline), "%d overflows gave %d signals, and no POLL_HUP",
+		       (int)count, nr_signals);
+		if (count < NR_OVERFLOWS)
+			touch_page();
+	}
+}
+
 /* The overflow that uses up IOC_REFRESH's limit signals POLL_HUP, and no earlier one does. */
 RULE(last_overflow_hangs_up)
 {
-	struct event event = open_signalling_event();
-	int nr_signals = 1;
+	bool hung_up;
 
 	depend_on("notify_signal");
-	expect_ioctl(&event, REFRESH, NR_OVERFLOWS, 0);
-	/* Overflows that come before the interrupt that sends the signal share it. */
-	while (work_for_signal(&event).si_code != POLL_HUP)
-		expect(++nr_signals <= NR_OVERFLOWS, "%d overflows, and no POLL_HUP", NR_OVERFLOWS);
-	expect(event_count(&event) >= NR_OVERFLOWS, "POLL_HUP came before overflow %d",
-	       NR_OVERFLOWS);
+	do {
+		struct event event = open_signalling_event();
+
+		expect_ioctl(&event, REFRESH, NR_OVERFLOWS, 0);
+		hung_up = works_until_hangup(&event);
+		expect(event_count(&event) >= NR_OVERFLOWS, "POLL_HUP came before overflow %d",
+		       NR_OVERFLOWS);
+		event_close(&event);
+	} while (repeat_if(!hung_up, "the event counted past its limit, and gave no POLL_HUP"));
 }
 
 static void expect_no_signal(void *unused __maybe_unused)

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "cases/sequence/slots.h"
+#include "cases/sequence/model.h"
 #include "lib/sys/cpus.h"
 
 struct model model;

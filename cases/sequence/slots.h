@@ -3,9 +3,26 @@
 #ifndef PERF_PROBE_SLOTS_H
 #define PERF_PROBE_SLOTS_H
 
-#include "cases/sequence/model.h"
+#include "cases/sequence/steps.h"
+#include "lib/perf/event.h"
+#include "lib/sys/task.h"
 
 #define UNBOUNDED	BIT_ULL(32)
+
+/* A source that counts exactly 1 for each call of fire. The other events count page faults. */
+struct probe {
+	struct event event;
+	int nr_events;		/* only so many of the first slots may take it */
+	work_t *fire;
+	int hits_in_exec;
+	const char *refresh_fix;	/* the case for REFRESH after a limit was used up */
+	const struct event *wider;	/* lends its pid and flags to some of the events */
+};
+
+struct disagreement {
+	char text[160];		/* empty if there is none */
+	const char *fix_case;	/* of a known bug that could explain it, or NULL */
+};
 
 struct range {
 	uint64_t low, high;

@@ -109,33 +109,43 @@ static uint64_t now_ms(void)
 	return now.tv_sec * 1000ULL + now.tv_nsec / 1000000;
 }
 
+static void await_rotation(const struct event *event)
+{
+	struct deadline deadline = deadline_start();
+	uint32_t lock = event->page->lock;
+
+	while (lock == __atomic_load_n(&event->page->lock, __ATOMIC_ACQUIRE)) {
+		expect(!deadline_passed(&deadline), "no rotation in a second of work");
+		spin();
+	}
+}
+
 /* Events take turns no sooner than perf_event_mux_interval_ms says. */
 EFFECT_RULE(turns_have_their_length)
 {
 	const char *path = file_of(variant->pmu, "perf_event_mux_interval_ms");
-	struct event cycles = timed_cycles(variant->pmu);
+	struct event cycles = timed_cycles(variant->pmu), *last;
 	static struct crowd crowd;
-	uint64_t start = now_ms();
+	uint64_t length;
+	long switches;
 
 	depend_on("count_turns_%s", variant->pmu->name);
 	expect_equal("the errno for an interval of 0", EINVAL, try_setting(path, 0));
 	change_setting(path, LONG_TURN_MS);
 	open_crowd(&crowd, cycles);
-	/* The first turn may be cut short by a timer that was already set, but not the second. */
-	for (int turn = 0; turn < 3; turn++) {
-		struct event *last = &crowd.events[crowd.size - 1];
-		uint32_t lock;
-		struct deadline deadline = deadline_start();
-
-		if (!last->page)
-			event_map(last, 1);
-		lock = last->page->lock;
-		while (lock == __atomic_load_n(&last->page->lock, __ATOMIC_ACQUIRE)) {
-			expect(!deadline_passed(&deadline), "no rotation in a second of work");
-			spin();
-		}
-	}
-	expect(now_ms() - start >= LONG_TURN_MS, "three turns took under %d ms", LONG_TURN_MS);
+	last = &crowd.events[crowd.size - 1];
+	event_map(last, 1);
+	/* The first turn may be cut short by a timer that was already set. */
+	await_rotation(last);
+	do {
+		switches = switches_so_far();
+		length = -now_ms();
+		await_rotation(last);
+		await_rotation(last);
+		length += now_ms();
+	} while (repeat_if(length < LONG_TURN_MS && switches_so_far() != switches,
+			   "a context switch rewrote the page, as a rotation does"));
+	expect(length >= LONG_TURN_MS, "two turns took under %d ms", LONG_TURN_MS);
 	effect_observed();
 }
 

@@ -98,6 +98,7 @@ const struct commit commits[] = {
 	COMMIT("94d5d1b2d891",
 	       "perf_counter: Report the cloning task as parent on perf_counter_fork()"),
 	COMMIT("96aaab686505", "perf/core: Add PERF_RECORD_CGROUP event"),
+	COMMIT("950b74ddefc4", "arm64: perf: Implement correct cap_user_time"),
 	COMMIT("974802eaa1af", "perf_counter: Add forward/backward attribute ABI compatibility"),
 	COMMIT("97ba62b27867", "perf: Add support for SIGTRAP on perf events"),
 	COMMIT("97d34aa65c29", "mm/secretmem: properly account locked pages"),

@@ -96,7 +96,7 @@ const struct feature features[] = {
 	ROW("clock_perf_hw", "clockid", "Timestamps in TSC ticks (proposed)", "", NEVER),
 	ROW("clock_perf_hw_ns", "clockid", "Timestamps in scaled TSC (proposed)", "", NEVER),
 	ROW("user_page_time", "clockid", "The mmap page converts cycles to timestamps", "",
-	    SINCE("3.12", "c73deb6aecda")),
+	    ON("arm", "5.9", "950b74ddefc4"), SINCE("3.12", "c73deb6aecda")),
 
 	ROW("precise_ip_0", "precise", "Core PMUs deliver plain samples", "",
 	    SINCE("2.6.31", NULL)),

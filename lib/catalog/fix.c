@@ -7,6 +7,7 @@
 const struct fix fixes[] = {
 #include "lib/catalog/fixes/core.h"
 #include "lib/catalog/fixes/drivers.h"
+#include "lib/catalog/fixes/x86_models.h"
 #include "lib/catalog/fixes/events.h"
 #include "lib/catalog/fixes/probes.h"
 #include "lib/catalog/fixes/recent.h"

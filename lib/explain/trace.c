@@ -82,12 +82,37 @@ static void print_result(FILE *out, const struct call *call)
 		print_words(out, call->result);
 }
 
-static void print_record_of(FILE *out, const struct call *call)
+/* Several events may write to one ring. If its owner's attr does not fit, the latest that does. */
+static const char *decode(const struct calls *calls, const struct call *call, struct event *event,
+			  struct record *record)
 {
-	struct event event = call->event ? attr_in(call->event->entry) : (struct event){};
+	const void *bytes = call->entry->data;
+
+	*event = call->event ? attr_in(call->event->entry) : (struct event){};
+	if (!record_decode(record, &event->attr, bytes))
+		return NULL;
+	for (const struct call *other = call; other-- > calls->first;) {
+		struct event writer;
+
+		if (other->entry->kind != ENTRY_IOCTL || !other->event ||
+		    (unsigned long)other->entry->arguments[0] != PERF_EVENT_IOC_SET_OUTPUT ||
+		    open_of(calls, other, other->entry->arguments[1]) != call->event)
+			continue;
+		writer = attr_in(other->event->entry);
+		if (!record_decode(record, &writer.attr, bytes)) {
+			*event = writer;
+			return NULL;
+		}
+	}
+	return record_decode(record, &event->attr, bytes);
+}
+
+static void print_record_of(FILE *out, const struct calls *calls, const struct call *call)
+{
 	const struct perf_event_header *header = (const void *)call->entry->data;
 	struct record record;
-	const char *problem = record_decode(&record, &event.attr, header);
+	struct event event;
+	const char *problem = decode(calls, call, &event, &record);
 
 	fprintf(out, "ring of %d: %s misc=%#x size=%u", call->entry->fd,
 		record_type_name(header->type), header->misc, header->size);
@@ -96,7 +121,7 @@ static void print_record_of(FILE *out, const struct call *call)
 	print_record(out, &record, &event.attr);
 }
 
-static void print_call(FILE *out, const struct call *call)
+static void print_call(FILE *out, const struct calls *calls, const struct call *call)
 {
 	const struct entry *entry = call->entry;
 	const int64_t *arguments = entry->arguments;
@@ -127,7 +152,7 @@ static void print_call(FILE *out, const struct call *call)
 		fprintf(out, "%s(%d)", entry->kind == ENTRY_CLOSE ? "close" : "munmap", entry->fd);
 		break;
 	case ENTRY_RECORD:
-		print_record_of(out, call);
+		print_record_of(out, calls, call);
 		break;
 	case ENTRY_CASE:
 		fprintf(out, "case %s", entry->data);
@@ -174,7 +199,7 @@ void print_trace(const struct calls *calls, void (*print_line)(const char *line)
 		} else {
 			if (call->entry->tid != own_tid)
 				fprintf(out, "task %d: ", call->entry->tid);
-			print_call(out, call);
+			print_call(out, calls, call);
 		}
 		fclose(out);
 		print_line(line);

@@ -162,7 +162,9 @@ int find_exclude_flags(struct event *event)
 		error = event_open_errno(event);
 		if (!error)
 			return 0;
-		first = first ?: error;
+		/* A PMU that cannot filter says EINVAL before it says that it cannot sample. */
+		if (!first || (first == EINVAL && error == EOPNOTSUPP))
+			first = error;
 	}
 	return first;
 }
@@ -331,6 +333,7 @@ void need_sampling(const struct pmu *pmu)
 	need_counting(pmu);
 	if (pmu_delivers_samples(pmu))
 		return;
+	skip_if_quirk(ASK_SILENT_OVERFLOW, 0);
 	depend_on("precise_sample_0_%s", pmu->name);
 	fail("%s: cycles counts, but a second of work gave no sample%s", pmu->name,
 	     under_hypervisor() ? " (hypervisor present)" : "");

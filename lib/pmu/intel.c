@@ -7,13 +7,19 @@
 #include "lib/pmu/intel.h"
 #include "lib/sys/textfile.h"
 
+#define CPUID_ARCH_LBR			0x1c
+#define HAS_BRANCH_TYPES		BIT_ULL(2)
 #define CPUID_PERFMON_EXTENSIONS	0x23
+#define HAS_COUNTER_SUBLEAF		BIT_ULL(1)
 #define HAS_PEBS_SUBLEAF		BIT_ULL(4)
 
 static const char * const core_names[] = {
+	[CORE_HASWELL] = "Haswell",
 	[CORE_ICE_LAKE] = "Ice Lake",
 	[CORE_GOLDEN_COVE] = "Golden Cove",
 	[CORE_GRACEMONT] = "Gracemont",
+	[CORE_REDWOOD_COVE] = "Redwood Cove",
+	[CORE_LION_COVE] = "Lion Cove",
 };
 
 static const struct model {
@@ -21,11 +27,15 @@ static const struct model {
 	const char *pmu;
 	enum intel_core core;
 } models[] = {
+	{ "haswell", "cpu", CORE_HASWELL },
 	{ "icelake", "cpu", CORE_ICE_LAKE },
 	{ "sapphire_rapids", "cpu", CORE_GOLDEN_COVE },
 	{ "alderlake_hybrid", "cpu_core", CORE_GOLDEN_COVE },
 	{ "alderlake_hybrid", "cpu_atom", CORE_GRACEMONT },
 	{ "gracemont", "cpu", CORE_GRACEMONT },
+	{ "meteorlake_hybrid", "cpu_core", CORE_REDWOOD_COVE },
+	{ "lunarlake_hybrid", "cpu_core", CORE_LION_COVE },
+	{ "arrowlake_hybrid", "cpu_core", CORE_LION_COVE },
 };
 
 const struct pmu *need_intel(void)
@@ -58,6 +68,14 @@ const struct pmu *need_intel_core(enum intel_core core)
 	skip_for_cause("this task may run on no %s core", core_names[core]);
 }
 
+const struct pmu *need_recent_intel_pmu(void)
+{
+	for_each_core_pmu(pmu)
+		if (is_intel_core(pmu, CORE_REDWOOD_COVE) || is_intel_core(pmu, CORE_LION_COVE))
+			return pmu;
+	skip_for_cause("the machine has no Redwood Cove or Lion Cove core");
+}
+
 /* No file tells, but only adaptive PEBS can record the vector registers. */
 static struct event with_xmm0(struct event event)
 {
@@ -85,14 +103,32 @@ bool has_adaptive_pebs(struct event precise)
 	return has;
 }
 
+struct leaf {
+	unsigned int eax, ebx, ecx, edx;
+};
+
+/* All 0 if the CPU has no such leaf. */
+static struct leaf cpuid_leaf(unsigned int number __maybe_unused)
+{
+	struct leaf leaf = {};
+
+#if defined(__x86_64__) || defined(__i386__)
+	__get_cpuid_count(number, 0, &leaf.eax, &leaf.ebx, &leaf.ecx, &leaf.edx);
+#endif
+	return leaf;
+}
+
 bool has_architectural_pebs(void)
 {
-#if defined(__x86_64__) || defined(__i386__)
-	unsigned int eax, ebx, ecx, edx;
+	return cpuid_leaf(CPUID_PERFMON_EXTENSIONS).eax & HAS_PEBS_SUBLEAF;
+}
 
-	return __get_cpuid_count(CPUID_PERFMON_EXTENSIONS, 0, &eax, &ebx, &ecx, &edx) &&
-	       eax & HAS_PEBS_SUBLEAF;
-#else
-	return false;
-#endif
+bool cpuid_lists_counters(void)
+{
+	return cpuid_leaf(CPUID_PERFMON_EXTENSIONS).eax & HAS_COUNTER_SUBLEAF;
+}
+
+bool lbrs_have_types(void)
+{
+	return cpuid_leaf(CPUID_ARCH_LBR).ecx & HAS_BRANCH_TYPES;
 }

@@ -9,14 +9,19 @@
 #define XMM0_REGISTER	(3ULL << 32)
 
 enum intel_core {
+	CORE_HASWELL,
 	CORE_ICE_LAKE,
 	CORE_GOLDEN_COVE,
 	CORE_GRACEMONT,
+	CORE_REDWOOD_COVE,
+	CORE_LION_COVE,
 };
 
 /* Both give a core PMU on whose CPUs this task may run. */
 const struct pmu *need_intel(void);
 const struct pmu *need_intel_core(enum intel_core core);
+/* Redwood Cove's or Lion Cove's, in a hybrid CPU with CPUID leaf 0x23. It may have no CPUs. */
+const struct pmu *need_recent_intel_pmu(void);
 /* Whether the PMU is of that kind. */
 bool is_intel_core(const struct pmu *pmu, enum intel_core core);
 
@@ -26,5 +31,8 @@ struct event adaptive_pebs_event(uint64_t sample_type);
 bool has_adaptive_pebs(struct event precise);
 /* Whether PEBS records state their own size, as they do from Panther Lake on. */
 bool has_architectural_pebs(void);
+/* By CPUID too: its leaf 0x23 has the masks of the counters; architectural LBRs state types. */
+bool cpuid_lists_counters(void);
+bool lbrs_have_types(void);
 
 #endif

@@ -24,12 +24,25 @@
 
 static bool lacks_apic(void)
 {
-	return !file_mentions("/proc/cpuinfo", " apic ");
+	return !cpu_has_flag("apic");
 }
 
 static bool lacks_arm_pmu_interrupt(void)
 {
 	return !file_mentions("/proc/interrupts", "arm-pmu");
+}
+
+/* With KVM, QEMU adds a node for the hypervisor to the device tree. */
+static bool is_emulated_power(void)
+{
+	return file_mentions("/proc/cpuinfo", "emulated by qemu") &&
+	       !access("/proc/device-tree/cpus", F_OK) &&
+	       access("/proc/device-tree/hypervisor", F_OK);
+}
+
+static bool emulator_never_interrupted(void)
+{
+	return is_emulated_power() && !read_keyed_number("/proc/interrupts", "PMI");
 }
 
 static bool has_oprofile(void)
@@ -130,6 +143,15 @@ static const struct quirk {
 	{ ASK_SAMPLE_CYCLES, S390, ENOENT, NULL, "only cpum_sf samples, where it is authorised" },
 	/* PERF_PMU_CAP_NO_INTERRUPT, as in drivers/perf/riscv_pmu_sbi.c: pmu_sbi_device_probe() */
 	{ ASK_SAMPLE_CYCLES, NOT_X86_OR_ARM, EOPNOTSUPP, NULL, "the PMU has no interrupt" },
+
+	/* QEMU's target/ppc/power8-pmu.c: in 7.2, an overflow raises only an event-based branch */
+	{ ASK_SILENT_OVERFLOW, POWER, 0, emulator_never_interrupted,
+	  "the emulated PMU raises no interrupt" },
+	/* the same file: pmu_update_summaries() */
+	{ ASK_IDLE_BRANCHES, POWER, 0, is_emulated_power,
+	  "the emulated PMU counts only cycles and instructions" },
+	{ ASK_IDLE_CACHE_EVENT, POWER, 0, is_emulated_power,
+	  "the emulated PMU counts only cycles and instructions" },
 
 	/* arch/x86/events/intel/core.c: intel_pmu_init() has cache events by model */
 	{ ASK_CACHE_EVENT, X86, ENOENT, is_unknown_x86_model,

@@ -65,3 +65,12 @@ unsigned long kernel_complaints(void)
 	}
 	return (tainted & TAINT_OOPS_OR_WARNING) + warnings + oopses;
 }
+
+bool cpu_has_flag(const char *flag)
+{
+	char inside[64], last[64];
+
+	snprintf(inside, sizeof(inside), " %s ", flag);
+	snprintf(last, sizeof(last), " %s\n", flag);
+	return file_mentions("/proc/cpuinfo", inside) || file_mentions("/proc/cpuinfo", last);
+}

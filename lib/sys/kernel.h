@@ -6,6 +6,8 @@
 #include <stdbool.h>
 
 bool under_hypervisor(void);
+/* As /proc/cpuinfo lists it: what the kernel takes the CPU to have. */
+bool cpu_has_flag(const char *flag);
 /* The first of these options that run.sh found unset in the kernel's config, or NULL. */
 const char *missing_kernel_option(const char *options);
 /* LTO, for one, changes the names. This is slow, so ask only after an unexpected answer. */

@@ -83,8 +83,17 @@ run env PATH="$tmp/path" "$top/run.sh" vm --machine biglittle
 check "a missing component is named" ends 125 'qemu-system-aarch64.*apt-get install qemu-system-arm'
 run env PATH="$tmp/path" "$top/run.sh" vm --machine all --logs untested
 check "machines that cannot run do not pass" exits 125
-check "and say why; all leaves out the one that must fail" \
-	same "$(grep -c ' untested  *missing qemu' "$out")" $(($(grep -c '^[a-z]' "$top/vm/machines") - 1))
+check "and say why; all leaves out host, and the one that must fail" \
+	same "$(grep -c ' untested  *missing qemu' "$out")" $(($(grep -c '^[a-z]' "$top/vm/machines") - 2))
+
+# No test runs a guest under KVM: this QEMU only writes down what it was asked.
+printf '#!/bin/sh\necho "$*" >%s\n' "$tmp/asked" >path/qemu-system-x86_64
+chmod +x path/qemu-system-x86_64
+for device in "$tmp/none" /dev/null; do
+	run env PATH="$tmp/path" PERF_PROBE_KVM="$device" "$top/run.sh" vm --machine host --suite suite
+	[ "$device" = /dev/null ] || check "host is refused without KVM" ends 125 "needs KVM.* no $device"
+done
+check "with it, host asks for this CPU and no network" says asked '^-accel kvm .*-cpu host .*-nic none'
 
 vm --kernel image
 check "a kernel that does not boot gets no verdict" ends 125 'did not boot'

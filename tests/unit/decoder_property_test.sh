@@ -9,6 +9,6 @@ cd "$top" || exit 1
 gcc -D_GNU_SOURCE= -iquote . -g -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-o "$tmp/properties" tests/unit/decoders/*.c \
 	lib/perf/record.c lib/pmu/pmu_format.c lib/sys/cpus.c lib/sys/textfile.c lib/sys/setup.c \
-	tests/unit/reader/invent.c lib/catalog/*.c report/log.c report/text.c ||
+	lib/sys/journal.c lib/sys/setting.c tests/unit/reader/invent.c lib/catalog/*.c report/log.c report/text.c ||
 	bail_out "the properties do not build"
 cd "$tmp" && mkdir format events && ./properties "${SEEDS:-2000}"

@@ -16,7 +16,7 @@ cp "$out" "$tmp/traced"
 run "$suite/run.sh" report "$tmp/traced"
 check "and is a log like any other" exits 0
 
-run "$suite/run.sh" --trace --only probe_comm_exec --only probe_size_too_small
+run "$suite/run.sh" --trace --only probe_comm_exec
 if grep -q '^# \[comm_exec works' "$out"; then
 	check "an open has its fields by name" says "$out" \
 		'^# trace: perf_event_open\(\{ type=SOFTWARE .*sample_type=.*TID.* comm_exec \}, pid=0.* = [0-9]+$'

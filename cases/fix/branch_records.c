@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Fixes of what x86's branch stacks hold. */
+
+#include "lib/perf/ring.h"
+#include "lib/pmu/branch_stack.h"
+#include "lib/pmu/counters.h"
+#include "lib/pmu/intel.h"
+#include "lib/sys/kernel.h"
+#include "lib/sys/known_code.h"
+#include "lib/sys/textfile.h"
+
+#define SAMPLES		30
+#define MOST_SAMPLES	200
+
+static const struct pmu *need_cpu_flag(const char *flag)
+{
+	const struct pmu *pmu = need_usable_core_pmu();
+
+	if (!cpu_has_flag(flag))
+		skip_untested("/proc/cpuinfo does not list %s", flag);
+	return pmu;
+}
+
+/* A stack of user branches has no kernel address, though each return to user mode comes from one. */
+RULE(user_branches_hide_the_kernel)
+{
+	const char *flag = variant->row;
+	struct event event = known_branch_event(flag ? need_cpu_flag(flag) : need_intel());
+	uint64_t seen = 0;
+
+	event_start(&event);
+	for (int samples = 0; samples < SAMPLES || !seen; samples++) {
+		struct record record = expect_sample_from(&event, branch_and_enter_kernel, NULL);
+
+		for_each_branch(branch, &record) {
+			expect_fixed(!is_kernel_address(branch->from),
+				     "a stack of user branches has one from the kernel");
+			expect(!is_kernel_address(branch->to), "a user branch ends in the kernel");
+		}
+		seen += record.sample.branches.count;
+		expect(seen || samples < MOST_SAMPLES, "every branch stack is empty");
+	}
+}
+
+/* Where the records do not say a branch's type, the kernel reads its instruction. */
+RULE(types_are_decoded_in_software)
+{
+	struct event event = known_branch_event(need_cpu_flag("arch_lbr"));
+	bool has_call = false;
+
+	if (!cpu_has_flag("hypervisor") || lbrs_have_types())
+		skip_untested("the LBRs state each branch's type, as all do but a hypervisor's");
+	event = with_branch_filter(event, ANY_USER_BRANCH | PERF_SAMPLE_BRANCH_TYPE_SAVE);
+	event_start(&event);
+	for (int samples = 0; !has_call; samples++) {
+		struct record record = expect_sample_in_known_loop(&event, NULL);
+
+		for_each_branch(branch, &record) {
+			if (site_at(branch->from) != SITE_CALL)
+				continue;
+			expect_fixed(branch->type != PERF_BR_COND,
+				     "a call is typed as conditional");
+			expect_equal("the type of a call", PERF_BR_CALL, branch->type);
+			has_call = true;
+		}
+		expect(samples < MOST_SAMPLES, "no sample has the loop's call");
+	}
+}
+
+/* A record that the CPU marks as erroneous is left out, so every branch was really taken. */
+RULE(erroneous_records_are_dropped)
+{
+	struct event event = known_branch_event(need_cpu_flag("amd_lbr_v2"));
+
+	event_start(&event);
+	for (int samples = 0; samples < SAMPLES; samples++) {
+		struct record record = expect_sample_in_known_loop(&event, NULL);
+
+		for_each_branch(branch, &record) {
+			int site = site_at(branch->from);
+
+			expect_fixed(site < 0 || is_kernel_address(branch->to) ||
+				     (site < NR_SITES && is_target_of(site, branch->to)),
+				     "a stack has a branch that the code does not have");
+		}
+	}
+	caveat("only CPUs with erratum 1452 make such records");
+}
+
+/* A group holds as many events that log into the branch records as there are counters that can. */
+RULE(logging_events_fit_their_counters)
+{
+	const struct pmu *pmu = need_intel();
+	struct event event = branch_stack_event(pmu, 0);
+	long long counters = 0;
+	unsigned int size;
+
+	read_number(&counters, "%s/caps/branch_counter_nr", pmu->path);
+	if (!counters)
+		skip_untested("%s has no caps/branch_counter_nr", pmu->name);
+	event.attr.config = PERF_COUNT_HW_BRANCH_INSTRUCTIONS;
+	event.attr.branch_sample_type |= PERF_SAMPLE_BRANCH_COUNTERS;
+	size = open_largest_group(&event);
+	expect_fixed(size <= counters, "a group takes %u events that log, and %lld counters can",
+		     size, counters);
+	expect_equal("the largest group", counters, size);
+}
+
+TOPIC(NULL)
+{
+	add_fix_case("e2b0575900ff", &user_branches_hide_the_kernel, NULL);
+	add_fix_case("2a892294b83f", &user_branches_hide_the_kernel, "amd_lbr_v2");
+	add_fix_case("47915e855fb3", &user_branches_hide_the_kernel, "brs");
+	add_fix_case("170cc6b02e3d", &types_are_decoded_in_software, NULL);
+	add_fix_case("29297ffffb0b", &erroneous_records_are_dropped, NULL);
+	add_fix_case("1d07bbd7ea36", &logging_events_fit_their_counters, NULL);
+}
