@@ -1,7 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Measures the whole suite: the median time of five runs, and its largest process.
+# usage: tests/bench.sh [--vm]
+#
+# Measures the whole suite: the median time of five runs, and its largest process. With --vm,
+# also a developer's round trip, which builds a kernel and needs every machine's packages.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
 # shellcheck source=tests/guests.sh
@@ -50,9 +53,35 @@ make_large_sysfs
 measure=$tmp/files/bin/measure
 
 row 'this kernel' "$measure" "$suite/run.sh"
+row 'this kernel, with tracefs' unshare -m \
+	sh -c 'mount -t tracefs tracefs /sys/kernel/tracing 2>/dev/null; "$@"' sh "$measure" "$suite/run.sh"
 row 'this kernel, the fixes alone' "$measure" "$suite/fix_test"
 row "this kernel, $NR_PMUS PMUs in sysfs" env PERF_PROBE_SYSFS="$tmp/sys" "$measure" "$suite/run.sh"
 row 'icelake guest' in_guest run.sh icelake
 row 'icelake guest, the fixes alone' in_guest fix_test icelake
 row 'alderlake guest, 4 CPUs' in_guest run.sh alderlake
 row 'alderlake guest, 40 CPUs' in_guest run.sh alderlake --cpus 40
+
+# edit_to_verdict: the CPU time from a one-line change to the verdict, with a warm cache.
+edit_to_verdict()
+{
+	local TIMEFORMAT='%1U s user + %1S s system, %0R s in all'
+
+	"$top/run.sh" vm --tree "$tree" >/dev/null 2>&1
+	sed -i '$a static int perf_probe_bench __used;' "$tree/kernel/events/core.c"
+	time "$top/run.sh" vm --tree "$tree" >/dev/null 2>&1
+}
+
+every_machine()
+{
+	local TIMEFORMAT='%0R s in all'
+
+	"$top/run.sh" vm --machine all --logs "$tmp/logs" -- --only base_read >/dev/null 2>&1
+	time "$top/run.sh" vm --machine all --logs "$tmp/logs" >/dev/null 2>&1
+}
+
+[ "${1:-}" = --vm ] || exit 0
+tree=$tmp/linux
+cp -a "$("$top/vm/source.sh" 6.12)" "$tree" || exit
+row 'a change to core.c, to the verdict' edit_to_verdict
+row 'every machine' every_machine

@@ -13,10 +13,12 @@ usage()
 	END
 }
 
-tests=$(dirname "$0")
+tests=$(dirname "$0") aside='' beside=''
 case $1 in
 '')	set -- "$tests"/unit/*_test.sh ;;
 --all)	[ $# = 1 ] || { usage >&2; exit 2; }
+	# A guest keeps one CPU busy, so the longest test runs beside the others that boot guests.
+	aside=$tests/guest/machines_test.sh
 	set -- "$tests"/unit/*_test.sh "$tests"/build/*_test.sh "$tests"/guest/*_test.sh ;;
 --long | --soak)
 	[ $# = 1 ] || { usage >&2; exit 2; }
@@ -31,7 +33,7 @@ trap 'exit 1' HUP INT TERM
 export PERF_PROBE_TEST_BUILD="$work/suite"
 : >"$work/results"
 
-# Turns one script's TAP and exit status into lines of "passed|failed|skipped TEXT".
+# Turns a script's TAP and its exit status into lines of "passed|failed|skipped TEXT".
 tally()
 {
 	script=$1 awk -v status="$2" '
@@ -46,17 +48,38 @@ tally()
 				result("failed", "planned " planned " results, printed " ran + 0)
 			else if (status && !failed)
 				result("failed", "exit status " status)
-		}' "$work/tap"
+		}'
 }
 
-for script; do
-	echo "# $script"
+# run_script SCRIPT DIRECTORY: leaves its TAP and status there.
+run_script()
+{
+	echo "# $1"
 	started=$(date +%s)
-	case $script in */*) ;; *) script=./$script ;; esac
-	{ "$script" </dev/null; echo $? >"$work/status"; } | tee "$work/tap"
-	echo "# $script took $(($(date +%s) - started)) s"
-	tally "$script" "$(cat "$work/status")" >>"$work/results"
+	case $1 in */*) program=$1 ;; *) program=./$1 ;; esac
+	{ "$program" </dev/null; echo $? >"$2/status"; } | tee "$2/tap"
+	echo "# $1 took $(($(date +%s) - started)) s"
+	tally "$1" "$(cat "$2/status")" <"$2/tap" >>"$2/results"
+}
+
+mkdir "$work/aside"
+: >"$work/aside/results"
+for script; do
+	[ "$script" != "$aside" ] || continue
+	case $aside,$beside,$script in
+	?*,,"$tests"/guest/*)
+		run_script "$aside" "$work/aside" >"$work/aside/output" 2>&1 &
+		beside=$!
+		;;
+	esac
+	run_script "$script" "$work"
 done
+if [ -n "$beside" ]; then
+	wait "$beside"
+	cat "$work/aside/output"
+	cat "$work/aside/results" >>"$work/results"
+	[ -s "$work/aside/results" ] || echo "failed $aside: it left no results" >>"$work/results"
+fi
 
 echo
 grep -a '^skipped ' "$work/results"

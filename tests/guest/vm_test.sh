@@ -163,6 +163,12 @@ check "and the log says so" says "$out" '^# perf_probe notice: the kernel warned
 check "in a way that fails any TAP parser" same "$(tail -n 1 "$out")" 'Bail out! the kernel warned'
 vm --command 'echo "<4>WARNING: possible recursive locking detected" >/dev/kmsg'
 check "so does a warning that leaves no taint" ends 1 'recursive locking'
+mkdir kdir
+printf 'void perf_warns(void)\n{\n}\n' >warns.c
+gcc -g -nostdlib -e perf_warns -o kdir/vmlinux warns.c
+vm --kernel "$cache/debian/amd64-default/image" --kdir kdir \
+	--command 'echo "<4>WARNING: CPU: 0 PID: 1 at perf_warns+0x0/0x7" >/dev/kmsg'
+check "a warning has source lines where vmlinux has them" ends 1 'perf_warns\+0x0/0x7 .*/warns\.c:2$'
 echo 'echo c >/proc/sysrq-trigger' | suite_is
 vm
 check "a crash is 1, with the kernel's last words" ends 1 'Kernel panic'
