@@ -16,7 +16,7 @@ arch_of_config()
 		/^CONFIG_(CC_VERSION_TEXT|GCC_VERSION|DEFCONFIG_LIST)=/ { is_whole = 1 }
 		END {
 			split("X86_64 x86_64 X86_32 i386 ARM64 arm64 ARM arm RISCV riscv " \
-			      "PPC64 powerpc S390 s390", names)
+			      "PPC64 powerpc S390 s390", names, " ")
 			for (i = 1; i in names && !(names[i] in has); i += 2)
 				;
 			if (is_whole)

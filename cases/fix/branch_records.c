@@ -21,7 +21,7 @@ static const struct pmu *need_cpu_flag(const char *flag)
 	return pmu;
 }
 
-/* A stack of user branches has no kernel address, though each return to user mode comes from one. */
+/* A stack of user branches has no kernel address, though returns to user mode come from one. */
 RULE(user_branches_hide_the_kernel)
 {
 	const char *flag = variant->row;

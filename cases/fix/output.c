@@ -27,15 +27,15 @@ RULE(poll_reports_readable)
 	event.attr.wakeup_events = 1;
 	event_start(&event);
 	for (size_t i = 0; i < ARRAY_SIZE(bits); i++) {
-		struct pollfd asked = { event.fd, bits[i].bit, 0 };
+		int revents;
 
 		touch_page();
 		expect_record(&event, PERF_RECORD_SAMPLE);
-		need_call(poll(&asked, 1, 0) >= 0, "poll");
-		expect_fixed(asked.revents || bits[i].bit != POLLRDNORM,
+		revents = event_poll(&event, bits[i].bit);
+		expect_fixed(revents || bits[i].bit != POLLRDNORM,
 			     "poll() for POLLRDNORM saw nothing in a ring with a new sample");
 		set_context("poll() for %s", bits[i].name);
-		expect_equal("revents", bits[i].ready ? bits[i].bit : 0, asked.revents);
+		expect_equal("revents", bits[i].ready ? bits[i].bit : 0, revents);
 	}
 }
 

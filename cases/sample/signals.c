@@ -13,7 +13,6 @@ static bool raises_sigio(struct event event, work_t *work)
 {
 	static const struct timespec at_once;
 	struct deadline deadline = deadline_start();
-	struct pollfd readable;
 	sigset_t sigio;
 	siginfo_t info;
 
@@ -27,8 +26,7 @@ static bool raises_sigio(struct event event, work_t *work)
 		  !fcntl(event.fd, F_SETSIG, SIGIO), "fcntl");
 	event_enable(&event);
 	work(NULL);
-	readable = (struct pollfd){ event.fd, POLLIN, 0 };
-	while (poll(&readable, 1, 0) != 1) {
+	while (!event_poll(&event, POLLIN)) {
 		expect(!deadline_passed(&deadline), "%s: past the watermark, poll() sees nothing",
 		       event_describe(&event));
 		spin();

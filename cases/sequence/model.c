@@ -122,7 +122,7 @@ static void perform_sequence(void *opaque)
 
 	journal_restart(running_case_name());
 	if (model.probe->wider && model.probe->wider->flags & PERF_FLAG_PID_CGROUP)
-		journal_statement("int cgroup = new_cgroup();");
+		journal_statement("cgroup = new_cgroup();");
 	forbid_context_swap();
 	for (size_t i = 0; i < sequence->nr_steps; i++)
 		perform_step(&sequence->steps[i]);

@@ -218,6 +218,9 @@ static void end_living_child(void)
 	living_child.pid = 0;
 }
 
+/* cgroup: what an event on it takes as its pid. */
+static int cgroup;
+
 /* new_cgroup: moves this task into one, and gives its descriptor. Remove it afterwards. */
 static int new_cgroup(void)
 {

@@ -5,6 +5,8 @@
 #include "lib/explain/slice.h"
 #include "lib/pmu/pmu.h"
 
+#define NOT_AN_ANSWER	"what went wrong is not the answer to one call"
+
 static bool is_wrong(const struct call *call)
 {
 	return call->entry->kind == ENTRY_WRONG_ERRNO || call->entry->kind == ENTRY_WRONG_VALUE;
@@ -21,7 +23,7 @@ static const char *find_failure(const struct calls *calls, struct slice *slice)
 		call++;
 	} while (call < calls->end && call->entry->kind != ENTRY_CASE && !is_wrong(call));
 	if (call == calls->end || !is_wrong(call))
-		return "what went wrong is not the answer to one call";
+		return NOT_AN_ANSWER;
 	slice->wrong = call;
 	if (call->entry->tid != slice->start->entry->tid)
 		return "the call that went wrong was another task's";
@@ -32,7 +34,7 @@ static const char *find_failure(const struct calls *calls, struct slice *slice)
 	while (--call > slice->start && !slice->culprit)
 		if (call->result && call->entry->tid == slice->start->entry->tid)
 			slice->culprit = call;
-	return slice->culprit ? NULL : "what went wrong is not the answer to one call";
+	return slice->culprit ? NULL : NOT_AN_ANSWER;
 }
 
 static bool takes_an_event(const struct call *call)

@@ -132,10 +132,7 @@ static int reproduce(const char *name)
 	runs_finish();
 	supervise_finish();
 	result = test->result;
-	if (result->cause)
-		errx(EXIT_FAILURE, "%s only trips over what %s finds; reproduce that", test->name,
-		     result->cause->name);
-	if (result->outcome == OUTCOME_PASS || result->outcome == OUTCOME_SKIP)
+	if (!result->cause && (result->outcome == OUTCOME_PASS || result->outcome == OUTCOME_SKIP))
 		errx(EXIT_NOTHING_FAILED, "%s does not fail here: %s%s%s", test->name,
 		     word_names[result->word], result->reason[0] ? ", " : "", result->reason);
 	obstacle = test->fixture ? "it needs the test module" :
@@ -144,6 +141,8 @@ static int reproduce(const char *name)
 		machine->print_trace(print_comment);
 		print_comment(result->reason);
 		fflush(stdout);
+		if (result->cause)
+			warnx("%s only trips over what %s finds", test->name, result->cause->name);
 		errx(EXIT_FAILURE, "%s has no reproducer, since %s; that is its trace", test->name,
 		     obstacle);
 	}

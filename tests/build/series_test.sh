@@ -30,12 +30,19 @@ builds()
 	git am -q "$1" && make -s -j"$(nproc)" -C "$selftests/perf_probe" -o Makefile USERCFLAGS=-Werror
 }
 
+list_cases()
+{
+	while read -r program; do "$1/$program" --list; done <"$1/programs"
+}
+
 rm ../patches/0000-*
 for patch in ../patches/*; do
 	check "${patch##*/} applies and builds" builds "$patch"
 done
+rm "$selftests/perf_probe/programs"
+make -s -C "$selftests/perf_probe" -o Makefile >/dev/null
 need_suite
-check "the last has every case" same "$($selftests/perf_probe/run.sh --list)" "$("$suite/run.sh" --list)"
+check "the last has every case" same "$(list_cases "$selftests/perf_probe")" "$(list_cases "$suite")"
 check "and no guests or downloads" same "$(git ls-files '*/perf_probe/vm' '*/perf_probe/scripts')" ''
 check "git ignores what was built" same "$(git status --porcelain)" ''
 check "it is a target" says $selftests/Makefile '^TARGETS \+= perf_probe$'

@@ -10,6 +10,7 @@ cd "$tmp" || exit
 kdir=$("$top/run.sh" vm --build-only) || bail_out "no kernel"
 debian=${kdir%/headers/kdir}
 release=$(cut -d' ' -f2 "$debian/origin")
+pattern=$(echo "$release" | sed 's/+/[+]/')
 
 # A package with Debian's image, and the test module in the place of a PMU's driver.
 modules=root/lib/modules/$release/kernel/drivers/perf
@@ -50,12 +51,12 @@ vm()
 
 has_driver()
 {
-	exits 0 && says "$out" "^$release\$" && says "$out" '^probe_big$'
+	exits 0 && says "$out" "^$pattern\$" && says "$out" '^probe_big$'
 }
 
 vm --kernel 'my kernel.deb'
 check "a .deb boots without apt, with its PMU drivers" has_driver
-check "and its configuration" says "$out" "^config-$release"
+check "and its configuration" says "$out" "^config-$pattern"
 vm --kernel rpm/RPMS/*/*.rpm --modules root/lib/modules
 check "so does an .rpm, with --modules" has_driver
 
@@ -63,7 +64,7 @@ mkdir other
 sed "s/vermagic=./vermagic=0/" module/probe_pmu.ko >other/overlay.ko
 vm --kernel "$debian/image" --modules other
 check "another kernel's modules are a usage error" exits 2
-check "that names both" says "$err" "modules are for 0.*the kernel is $release"
+check "that names both" says "$err" "modules are for 0.*the kernel is $pattern"
 vm --kernel "$debian/image" --modules suite
 check "a directory without modules is refused" says "$err" 'there is no .ko'
 vm --modules other

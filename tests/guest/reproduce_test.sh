@@ -14,7 +14,8 @@
 	real_low_frequency_ioctl:fix_low_frequency_ioctl real_ring_split:fix_ring_split \
 	refuses_rings:base_ring ring_shared_across_cpus:sequence_faults \
 	count_child_dropped_at_exit:sequence_cgroup count_time_while_disabled:sequence_tracepoints \
-	count_software_twice:sequence_breakpoints real_poll_rdnorm:fix_poll_rdnorm
+	count_software_twice:sequence_breakpoints real_poll_rdnorm:sequence_tracepoints \
+	real_poll_rdnorm:fix_poll_rdnorm
 machine=$1
 shift
 
@@ -44,7 +45,7 @@ for pair; do
 			-o "$tmp/files/bin/$pair" "$tmp/c/$pair.c"
 	else
 		check "$pair has no reproducer, and says why" says "$tmp/c/$pair.c" \
-			'has no reproducer, since|only trips over|does not fail here'
+			'has no reproducer, since|does not fail here'
 		tail -n 1 "$tmp/c/$pair.c" | diagnose -
 	fi
 done
