@@ -33,6 +33,7 @@ struct event breakpoint_event(long *word, uint64_t sample_type)
 		skip_if_quirk(ASK_BREAKPOINT, error);
 		event_open(&event);
 	}
+	skip_if_quirk(ASK_ENDLESS_BREAKPOINT, 0);
 	return event;
 }
 

@@ -45,6 +45,11 @@ static bool emulator_never_interrupted(void)
 	return is_emulated_power() && !read_keyed_number("/proc/interrupts", "PMI");
 }
 
+static bool is_qemu_virt_board(void)
+{
+	return file_mentions("/proc/device-tree/compatible", "linux,dummy-virt");
+}
+
 static bool has_oprofile(void)
 {
 	return !access("/sys/module/oprofile", F_OK);
@@ -206,6 +211,9 @@ static const struct quirk {
 	/* arch/arm/kernel/hw_breakpoint.c: hw_breakpoint_arch_parse(), and hw_breakpoint_slots() */
 	{ ASK_BREAKPOINT, ARM32, ENODEV, NULL, "the CPU is not in monitor debug mode" },
 	{ ASK_BREAKPOINT, ARM32, ENOSPC, NULL, "the CPU has no watchpoint that Linux can use" },
+	/* arch/arm/kernel/hw_breakpoint.c: enable_single_step(); QEMU's hw_breakpoint_update() */
+	{ ASK_ENDLESS_BREAKPOINT, ARM32, 0, is_qemu_virt_board,
+	  "QEMU lacks the mismatch breakpoints with which the kernel steps over a hit" },
 	/* arch/powerpc/include/asm/hw_breakpoint.h: hw_breakpoint_slots() has none for them */
 	{ ASK_EXECUTE_BREAKPOINT, POWER, EOPNOTSUPP, NULL, "the CPU has no execute breakpoint" },
 	{ ASK_EXECUTE_BREAKPOINT, POWER, ENOSPC, NULL, "the CPU has no execute breakpoint" },

@@ -23,6 +23,7 @@ enum question {
 	ASK_UNKNOWN_TYPE,
 	ASK_UNKNOWN_EVENT,
 	ASK_BREAKPOINT,
+	ASK_ENDLESS_BREAKPOINT,	/* 0: it opens, and the task never gets past a hit */
 	ASK_EXECUTE_BREAKPOINT,
 	ASK_KPROBE,		/* on a function's first instruction */
 };
