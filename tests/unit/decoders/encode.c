@@ -100,7 +100,8 @@ static void put_branches(struct encoded *e, struct span *span)
 	}
 	span->data = put_noise(e, span->count * 24);
 	if (e->attr.branch_sample_type & PERF_SAMPLE_BRANCH_COUNTERS)
-		put_noise(e, span->count * 8);
+		e->sample.branch_counters =
+			(struct span){ span->count, put_noise(e, span->count * 8), 0 };
 }
 
 static void put_registers(struct encoded *e, struct span *span, uint64_t mask)

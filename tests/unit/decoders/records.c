@@ -17,7 +17,7 @@ static const struct {
 	size_t offset, unit;
 } spans[] = {
 	SPAN(callchain, 8), SPAN(raw, 1), SPAN(branches, 24), SPAN(regs_user, 8),
-	SPAN(stack, 1), SPAN(regs_intr, 8), SPAN(aux, 1),
+	SPAN(stack, 1), SPAN(regs_intr, 8), SPAN(aux, 1), SPAN(branch_counters, 8),
 };
 
 static struct encoded e;
