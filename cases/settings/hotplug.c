@@ -62,8 +62,9 @@ RULE(cpu_breakpoint_takes_a_slot)
 	struct event whole_cpu = counting(cpu_wide(anywhere));
 	unsigned int slots = free_breakpoint_slots(anywhere);
 
+	expect_open_errno(&whole_cpu, 0);
 	if (others_may_hold_events())
-		skip_untested("another program holds the counters, or the debug registers");
+		skip_untested("other programs may hold debug registers");
 	here.cpu = home_cpu();
 	elsewhere.cpu = second_cpu();
 	event_open(&whole_cpu);

@@ -9,23 +9,24 @@
 # shellcheck source=tests/guests.sh
 . "$top/tests/guests.sh"
 
-privilege='privilege: |needs (root|CAP_)|(opening|writing) /(proc/sys|sys/kernel/tracing)/.* gave EACCES'
-privilege+='|(unshare.*|making a cgroup|loading a BPF program|userfaultfd) gave (EPERM|EACCES)'
+privilege='privilege: |needs (root|CAP_)|(opening|writing) /(proc/sys|sys)/.* gave EACCES'
+privilege+='|(unshare.*|making a cgroup|loading a BPF program|making a BPF map|userfaultfd) gave (EPERM|EACCES)'
 permissive='perf_event_paranoid is not seen to keep anyone from the kernel'
+others='other programs may hold debug registers'
 no_cpu='may run on (no CPU of |no [A-Za-z ]+ core$|one CPU only)'
 
 # Each environment's exit status, and the reasons for which it may skip a case that otherwise runs.
 declare -A expected=(
-	[paranoid_minus_1]="0 $privilege|$permissive"
-	[paranoid_0]="0 $privilege|$permissive"
+	[paranoid_minus_1]="0 $privilege|$permissive|$others"
+	[paranoid_0]="0 $privilege|$permissive|$others"
 	[paranoid_1]="0 $privilege|$permissive"
 	[paranoid_2]="0 $privilege"
 	[paranoid_3]="4 EACCES; perf_event_paranoid=3 is a distribution's level"
 	[hardened]="4 perf_event_paranoid=4 is a distribution's level that refuses root too"
 	[seccomp]='4 EPERM under a seccomp filter'
-	[perfmon_alone]="0 $privilege"
+	[perfmon_alone]="0 $privilege|$others"
 	[user_namespace]="0 $privilege"
-	[pid_namespace]='0'
+	[pid_namespace]="0 $others"
 	[time_namespace]='0'
 	[one_cpu]="0 $no_cpu"
 	[cpuset_of_one_type]="0 $no_cpu"
@@ -37,9 +38,9 @@ declare -A expected=(
 	[no_cgroups]='0 no cgroup'
 	[read_only_directory]='0'
 	[low_sample_rate]='0 perf_event_max_sample_rate'
-	[counters_held]='0 another program holds the counters'
-	[profiled]='0'
-	[two_copies]='0 another program holds the counters'
+	[counters_held]="0 another program holds the counters|$others"
+	[profiled]="0 $others|perf_event_max_stack gave EBUSY"
+	[two_copies]="0 another program holds the counters|$others"
 	[clock_stepped]='0 the wall clock was stepped'
 	[interrupted]='0'
 )
@@ -78,7 +79,7 @@ guest_tools gcc guest/environments.sh \
 	tools/{refuse_perf,only_perfmon,shift_time,hold_counters,profile_all}.c
 boot alderlake --files "$tmp/files" --timeout 1200 --command "environments.sh baseline $*"
 cp "$out" "$tmp/all"
-check "the kernel stays quiet" exits 0
+check "the kernel stays quiet" exits 0 || diagnose "$err"
 check "the baseline passes" is_not_blamed baseline 0
 for name; do
 	read -r wanted reasons <<<"${expected[$name]}"

@@ -11,7 +11,7 @@
 /* Further from its overflow than any period that is sampled. */
 #define ONLY_COUNTING		BIT_ULL(40)
 
-enum kind { OTHER, INSTRUCTIONS, BRANCHES, LOADS, STORES };
+enum kind { OTHER, BRANCH_MISSES, INSTRUCTIONS, BRANCHES, LOADS, STORES };
 
 static const struct event_kind {
 	bool amd;
@@ -23,7 +23,7 @@ static const struct event_kind {
 	{ false, 0x003c, 0x00ff, 0 },			/* cycles */
 	{ false, 0x00c0, 0x00ff, 1, INSTRUCTIONS },
 	{ false, 0x00c4, 0x00ff, 3, BRANCHES },
-	{ false, 0x00c5, 0x00ff, 8 },			/* branch misses */
+	{ false, 0x00c5, 0x00ff, 8, BRANCH_MISSES },
 	{ false, 0x4f2e, 0xffff, 6 },			/* cache references */
 	{ false, 0x412e, 0xffff, 9 },			/* cache misses */
 	{ false, 0x81d0, 0xffff, 4, LOADS },
@@ -35,7 +35,7 @@ static const struct event_kind {
 	{ true, 0x0076, 0x00ff, 0 },			/* cycles */
 	{ true, 0x00c0, 0x00ff, 1, INSTRUCTIONS },
 	{ true, 0x00c2, 0x00ff, 3, BRANCHES },
-	{ true, 0x00c3, 0x00ff, 8 },			/* branch misses */
+	{ true, 0x00c3, 0x00ff, 8, BRANCH_MISSES },
 	{ true, 0x0060, 0x00ff, 6 },			/* cache references */
 	{ true, 0x0064, 0x00ff, 9 },			/* cache misses */
 };
@@ -157,8 +157,12 @@ void model_advance(struct core *core, enum mode mode)
 		int i = __ffs(enabled), slower;
 		u64 *value = &core->counters[i].value;
 
-		if (!model_counts(core, i, mode) ||
-		    (mode == USER_MODE && core->is_stepping && model_is_counted_by_steps(core, i)))
+		if (!model_counts(core, i, mode))
+			continue;
+		/* A step takes long, and its branch is never a miss. */
+		if (mode == USER_MODE && core->is_stepping &&
+		    (model_is_counted_by_steps(core, i) ||
+		     event_of(core, i)->kind == BRANCH_MISSES))
 			continue;
 		slower = event_of(core, i)->slower;
 		*value = min(*value + (core->spent[mode] >> slower) - (before >> slower),

@@ -72,7 +72,7 @@ struct core {
 	struct hrtimer tick;
 	bool online, ticking, interrupt_due;
 
-	unsigned int steps_to_count, steps_to_overflow;
+	unsigned int steps_to_count, steps_to_overflow, nr_stepped_samples;
 	bool is_stepping, has_stepped, is_in_syscall;
 	struct instruction next;
 };

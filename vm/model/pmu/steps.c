@@ -17,6 +17,8 @@
 /* Before a sample, so many fill the branch records. The last ones are the interrupt's skid. */
 #define SAMPLE_STEPS	80
 #define SKID_STEPS	24
+/* A tick lands at few places in a loop, so their number varies by this much. */
+#define SAMPLE_SPREAD	17
 
 #define SELECT_LOGS_IN_LBR	BIT_ULL(35)
 #define SYSCALL_LENGTH		2
@@ -31,7 +33,7 @@ void model_step_to_overflow(struct core *core)
 {
 	if (core->steps_to_overflow)
 		return;
-	core->steps_to_overflow = SAMPLE_STEPS;
+	core->steps_to_overflow = SAMPLE_STEPS + core->nr_stepped_samples++ % SAMPLE_SPREAD;
 	model_forget_calls(core);
 }
 
