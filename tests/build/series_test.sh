@@ -10,7 +10,7 @@ export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 mkdir "$tmp/linux"
 cd "$tmp/linux" || exit
 (cd "$source" && tar -c MAINTAINERS scripts/subarch.include $selftests/Makefile $selftests/lib.mk \
-	$selftests/kselftest.h) | tar -x
+	$selftests/kselftest.h $selftests/kselftest_harness.h) | tar -x
 git init -q
 
 run "$top/scripts/export.sh" --series ../patches .
@@ -42,7 +42,9 @@ done
 rm "$selftests/perf_probe/programs"
 make -s -C "$selftests/perf_probe" -o Makefile >/dev/null
 need_suite
-check "the last has every case" same "$(list_cases "$selftests/perf_probe")" "$(list_cases "$suite")"
+list_cases "$suite" >"$tmp/cases"
+list_cases "$selftests/perf_probe" >"$tmp/last"
+check "the last has every case" diff "$tmp/cases" "$tmp/last"
 check "and no guests or downloads" same "$(git ls-files '*/perf_probe/vm' '*/perf_probe/scripts')" ''
 check "git ignores what was built" same "$(git status --porcelain)" ''
 check "it is a target" says $selftests/Makefile '^TARGETS \+= perf_probe$'
