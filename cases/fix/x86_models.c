@@ -4,10 +4,10 @@
 #include <inttypes.h>
 
 #include "lib/checks/signs_of_life.h"
+#include "lib/pmu/hotplug.h"
 #include "lib/pmu/intel.h"
 #include "lib/pmu/pmu_format.h"
 #include "lib/sys/kernel.h"
-#include "lib/sys/setting.h"
 #include "lib/sys/work.h"
 
 /* A CPU that has PEBS offers precise levels, also if its records are of format 6. */
@@ -120,7 +120,7 @@ RULE(counters_outlive_another_cpu)
 	move_to_cpu(event.cpu);
 	event_open(&event);
 	expect(count_rises(&event, touch_once, NULL), "a CPU's cycles do not count");
-	set_cpu_online(home_cpu(), false);
+	take_cpu_offline(home_cpu());
 	before = event_count(&event);
 	spin();
 	expect_fixed(event_count(&event) > before, "CPU %d stops counting when CPU %d goes offline",

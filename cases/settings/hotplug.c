@@ -4,6 +4,7 @@
 
 #include "lib/checks/signs_of_life.h"
 #include "lib/pmu/core_pmu.h"
+#include "lib/pmu/hotplug.h"
 #include "lib/pmu/probes.h"
 #include "lib/sys/other_users.h"
 #include "lib/sys/setting.h"
@@ -22,7 +23,7 @@ EFFECT_RULE(cpu_comes_back)
 	touch_page();
 	before = event_count(&old);
 	move_to_cpu(second_cpu());
-	set_cpu_online(home_cpu(), false);
+	take_cpu_offline(home_cpu());
 	expect_open_errno(&new, ENODEV);
 	expect(event_count(&old) >= before, "the count of an offline CPU's event went back");
 	set_cpu_online(home_cpu(), true);
@@ -44,7 +45,7 @@ RULE(counters_come_back)
 		skip_untested("this task may run on no CPU of %s but the first",
 			      variant->pmu->name);
 	move_to_cpu(second_cpu());
-	set_cpu_online(event.cpu, false);
+	take_cpu_offline(event.cpu);
 	set_cpu_online(event.cpu, true);
 	cpus = core_pmu_cpus(variant->pmu);
 	expect(cpus_has(&cpus, event.cpu), "%s no longer lists CPU %d", variant->pmu->name,

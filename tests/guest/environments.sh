@@ -105,7 +105,7 @@ interrupted()
 
 leftovers()
 {
-	pgrep -l '_test$'
+	grep -ls '_tes[t]' /proc/[0-9]*/cmdline
 	find /sys/module /sys/fs/cgroup /tmp -maxdepth 1 \( -name 'probe_*' -o -name 'perf_probe*' \
 		-o -name 'tmp.*' \)
 }
@@ -114,7 +114,7 @@ for environment; do
 	{
 		$environment 2>/tmp/stderr
 		echo "status $?"
-		while pgrep -f $suite >/dev/null; do usleep 10000; done
+		while grep -qs 'run[.]sh' /proc/[0-9]*/cmdline; do usleep 10000; done
 		leftovers | sed 's/^/left /'
 		grep -A 1 '^not ok' /tmp/stderr
 	} >/tmp/output
