@@ -126,9 +126,14 @@ EFFECT_RULE(turns_have_their_length)
 	const char *path = file_of(variant->pmu, "perf_event_mux_interval_ms");
 	struct event cycles = timed_cycles(variant->pmu), *last;
 	static struct crowd crowd;
+	long long interval = 0;
 	uint64_t length;
 	long switches;
 
+	/* Before 6.2, of the PMUs that share a context only the first has an interval. */
+	if (!read_number(&interval, "%s", path) && !interval)
+		skip_untested("the interval of %s is 0, which could not be set again",
+			      variant->pmu->name);
 	depend_on("count_turns_%s", variant->pmu->name);
 	expect_equal("the errno for an interval of 0", EINVAL, try_setting(path, 0));
 	change_setting(path, LONG_TURN_MS);

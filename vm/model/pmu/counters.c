@@ -8,8 +8,8 @@
 #define AMD_GUEST_ONLY		BIT_ULL(40)
 #define AMD_HOST_ONLY		BIT_ULL(41)
 
-/* Further from its overflow than any period that is sampled. */
-#define ONLY_COUNTING		BIT_ULL(40)
+/* Further from its overflow than a period that is sampled. Perfmon 1 goes no further than 2^31. */
+#define ONLY_COUNTING		BIT_ULL(30)
 
 enum kind { OTHER, BRANCH_MISSES, INSTRUCTIONS, BRANCHES, LOADS, STORES };
 
