@@ -10,6 +10,7 @@
 #include "lib/sys/arch.h"
 #include "lib/sys/privilege.h"
 #include "lib/sys/setting.h"
+#include "lib/sys/textfile.h"
 #include "lib/sys/work.h"
 
 #define SYSCTL(name)	"/proc/sys/kernel/perf_" name
