@@ -64,7 +64,8 @@ new_skips()
 
 has_only_true_reasons()
 {
-	! new_skips "$1" | grep -Ev -e "${2:-^$}"
+	# On a busy host, the kernel lowers that rate by itself.
+	! new_skips "$1" | grep -Ev -e "${2:-^$}" -e 'perf_event_max_sample_rate is below'
 }
 
 is_not_blamed()
