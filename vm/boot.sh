@@ -41,7 +41,7 @@ relay()
 
 log_since_start()
 {
-	sed '1,/perf_probe: start/d' "$log"
+	sed '0,/perf_probe: start/d' "$log"
 }
 
 log_of_boot()
