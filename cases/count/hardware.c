@@ -5,6 +5,7 @@
 #include "lib/checks/signs_of_life.h"
 #include "lib/pmu/core_pmu.h"
 #include "lib/pmu/pmu_format.h"
+#include "lib/pmu/quirks.h"
 #include "lib/sys/kernel.h"
 #include "lib/sys/known_code.h"
 #include "lib/sys/work.h"
@@ -85,6 +86,8 @@ RULE(generic_event_counts_as_listed)
 
 	if (!pmu_has_event(variant->pmu, row->name))
 		skip_untested("%s lists no %s event", variant->pmu->name, row->name);
+	if (row->config == PERF_COUNT_HW_REF_CPU_CYCLES)
+		skip_if_quirk(ASK_REF_CYCLES, event_open_errno(&event));
 	expect_open_errno(&event, 0);
 	expect_no_problem(pmu_encode_event(variant->pmu, row->name, &control));
 	event_open(&control);

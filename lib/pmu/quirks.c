@@ -193,6 +193,10 @@ static const struct quirk {
 	{ ASK_TX_FORMAT, X86, ENOENT, lacks_intel_extra_formats,
 	  "perfmon version 1 lists events for RTM, and no format for them" },
 
+	/* arch/x86/events/intel/core.c: intel_perfmon_event_map[] puts it on fixed counter 2 */
+	{ ASK_REF_CYCLES, X86, EINVAL, lacks_intel_extra_formats,
+	  "perfmon version 1 lists ref-cycles, and has no fixed counter for it" },
+
 	/* kernel/events/core.c: perf_init_event(); only Intel's and Arm's have the capability */
 	{ ASK_OWN_EXTENDED_TYPE, NOT_X86_OR_ARM, ENOENT, NULL,
 	  "this driver does not take the extended type" },

@@ -10,6 +10,7 @@ enum question {
 	ASK_SAMPLE_CYCLES,
 	ASK_SILENT_OVERFLOW,	/* 0: sampling cycles opens, and gives no sample */
 	ASK_IDLE_BRANCHES,	/* 0: branch instructions opens, and never counts */
+	ASK_REF_CYCLES,		/* where sysfs lists it */
 	ASK_CACHE_EVENT,	/* any of them */
 	ASK_IDLE_CACHE_EVENT,	/* L1D reads, which open and never count */
 	ASK_PRECISE_CYCLES,	/* or instructions, at a level that sysfs offers */
