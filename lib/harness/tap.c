@@ -128,7 +128,7 @@ static const char *tag_of(const struct test_case *test)
 
 static void print_way_to_repeat(const struct test_case *test)
 {
-	const char *disruptive = test->fix && test->fix->harm ? " --disruptive" : "";
+	const char *disruptive = (test->fix ? test->fix->harm : test->harm) ? " --disruptive" : "";
 
 	if (!test->rule || (test->fix && require_fix_level(test->fix)))
 		diagnose("again: ./run.sh%s --require %s --only %s", disruptive, tag_of(test),
