@@ -6,8 +6,6 @@
 #include "lib/sys/known_code.h"
 #include "lib/sys/textfile.h"
 
-#define MOST_SAMPLES	200
-
 /* The newest branch comes first: the loop's indirect jump is followed by its plain one. */
 RULE(newest_branch_is_first)
 {

@@ -11,9 +11,8 @@
 #define ALL_SITES	(BIT_ULL(NR_SITES) - 1)
 #define BRANCH(name)	PERF_SAMPLE_BRANCH_##name
 
-/* So many samples of the loop at the least, and at the most before a branch counts as missing. */
+/* So many samples of the loop at the least. */
 #define FEWEST_SAMPLES	3
-#define MOST_SAMPLES	200
 
 static const struct {
 	const char *name;

@@ -10,7 +10,6 @@
 #include "lib/sys/textfile.h"
 
 #define SAMPLES		30
-#define MOST_SAMPLES	200
 
 static const struct pmu *need_cpu_flag(const char *flag)
 {

@@ -9,7 +9,6 @@
 #include "lib/sys/task.h"
 
 #define YIELDS		20
-#define ENDLESS_PERIOD	BIT_ULL(40)
 
 static struct event branch_event(void)
 {

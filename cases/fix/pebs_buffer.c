@@ -9,7 +9,6 @@
 #define ROUNDS		3
 #define BURST_SPINS	8
 #define ENOUGH_SAMPLES	4
-#define ENDLESS_PERIOD	BIT_ULL(40)
 #define TOPDOWN_SLOTS	0x400
 
 static void burst(void)

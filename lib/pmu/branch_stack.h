@@ -7,6 +7,8 @@
 #include "lib/sys/task.h"
 
 #define ANY_USER_BRANCH	(PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_USER)
+/* After so many samples, a branch that none has counts as missing. */
+#define MOST_SAMPLES	200
 
 /* For ANY_USER_BRANCH. It has been seen to open, or the case has ended. */
 struct event branch_stack_event(const struct pmu *pmu, uint64_t sample_type);

@@ -9,6 +9,8 @@
 
 /* An ordinary period: above every driver's minimum, and a multiple of what they round to. */
 #define HARDWARE_PERIOD		0x80000
+/* For an event that must be a sampling one, and never overflow. */
+#define ENDLESS_PERIOD	BIT_ULL(40)
 
 /* Adds NAME_PMU for each core PMU; with none, NAME alone, which skips. */
 void __printf(4, 5) add_core_pmu_cases(const char *feature, const struct rule *rule,

@@ -5,8 +5,6 @@
 #include "lib/pmu/hotplug.h"
 #include "lib/sys/setting.h"
 
-#define ENDLESS_PERIOD	BIT_ULL(40)
-
 /*
  * When a CPU comes back, intel_cpuc_prepare() resets the size of a PEBS record, and not the
  * groups that the driver takes to be active. An event with those same groups is then decoded
