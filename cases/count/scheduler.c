@@ -2,7 +2,6 @@
 /* Events that depend on what the scheduler does: cgroup switches, the idle task, groups. */
 #include <errno.h>
 #include <sched.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/checks/signs_of_life.h"
@@ -13,7 +12,6 @@
 
 #define NR_SLEEPS		8
 #define IDLE_PERIOD_NS		200000
-#define INITIAL_PID_NS_INODE	0xeffffffc
 
 static struct event kernel_counter(uint64_t config)
 {
@@ -68,10 +66,9 @@ static bool has_idle_sample(struct event *event)
 EFFECT_RULE(idle_task_can_be_excluded)
 {
 	struct event control = cpu_wide(timer_event(PERF_SAMPLE_TID)), event;
-	struct stat namespace;
 	int idle_sleeps = 0;
 
-	if (!stat("/proc/self/ns/pid", &namespace) && namespace.st_ino != INITIAL_PID_NS_INODE)
+	if (!in_initial_pid_namespace())
 		skip_untested("in a pid namespace, other tasks have the idle task's pid too");
 	control.attr.exclude_kernel = 0;
 	control.attr.sample_period = IDLE_PERIOD_NS;

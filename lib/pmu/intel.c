@@ -76,8 +76,7 @@ const struct pmu *need_recent_intel_pmu(void)
 	skip_for_cause("the machine has no Redwood Cove or Lion Cove core");
 }
 
-/* No file tells, but only adaptive PEBS can record the vector registers. */
-static struct event with_xmm0(struct event event)
+struct event with_xmm0(struct event event)
 {
 	event.attr.sample_type = PERF_SAMPLE_REGS_INTR;
 	event.attr.sample_regs_intr = XMM0_REGISTER;

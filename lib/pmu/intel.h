@@ -25,6 +25,8 @@ const struct pmu *need_recent_intel_pmu(void);
 /* Whether the PMU is of that kind. */
 bool is_intel_core(const struct pmu *pmu, enum intel_core core);
 
+/* No file tells, but only adaptive PEBS can record the vector registers. */
+struct event with_xmm0(struct event event);
 /* A sampling event at precise_ip=2, where the kernel chooses what a PEBS record holds. */
 struct event adaptive_pebs_event(uint64_t sample_type);
 /* For the PMU of a precise event, which must open. */

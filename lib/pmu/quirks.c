@@ -5,6 +5,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "lib/pmu/intel.h"
 #include "lib/pmu/pmu_format.h"
 #include "lib/pmu/quirks.h"
 #include "lib/sys/kernel.h"
@@ -108,8 +109,7 @@ static bool has_basic_pebs_only(void)
 	event.attr.config = 0x100;
 	event.attr.sample_period = BIT_ULL(20);
 	event.attr.precise_ip = 1;
-	event.attr.sample_type = PERF_SAMPLE_REGS_INTR;
-	event.attr.sample_regs_intr = 3ULL << 32;	/* XMM0 */
+	event = with_xmm0(event);
 	return has_guest_pebs() && event_open_errno(&event);
 }
 

@@ -26,7 +26,8 @@ take_branches:
 .Ljump:
 	jmp .Lstore
 .Lleaf:
-	nop
+	/* It takes time, or hardly any interrupt would land inside the indirect call. */
+	lfence
 .Lreturn:
 	ret
 .Lstore:

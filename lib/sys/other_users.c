@@ -3,14 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/sys/other_users.h"
 #include "lib/sys/privilege.h"
+#include "lib/sys/task.h"
 #include "lib/sys/textfile.h"
-
-#define INITIAL_PID_NS_INODE	0xeffffffc
 
 static bool inherited_events;
 static pid_t runner;
@@ -58,12 +56,9 @@ void note_inherited_events(void)
 bool others_may_hold_events(void)
 {
 	long long watchdog = 0;
-	struct stat namespace;
 
 	read_number(&watchdog, "/proc/sys/kernel/nmi_watchdog");
 	if (watchdog || inherited_events || !has_capability(CAP_SYS_PTRACE))
 		return true;
-	if (stat("/proc/self/ns/pid", &namespace) || namespace.st_ino != INITIAL_PID_NS_INODE)
-		return true;
-	return finds_event("/proc/[0-9]*/fd/*");
+	return !in_initial_pid_namespace() || finds_event("/proc/[0-9]*/fd/*");
 }

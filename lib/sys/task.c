@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,9 +17,20 @@
 #include "lib/sys/setup.h"
 #include "lib/sys/task.h"
 
+#define INITIAL_PID_NS_INODE	0xeffffffc
 #define MAX_CASE_FDS		1024
 #define THREAD_STACK_SIZE	(512 * 1024)
 #define THREAD_STACK_PRESENT	(32 * 1024)
+
+bool in_initial_pid_namespace(void)
+{
+	struct stat namespace;
+
+	/* A kernel without pid namespaces has the others' directory, and no such link. */
+	if (stat("/proc/self/ns/pid", &namespace))
+		return !access("/proc/self/ns", F_OK);
+	return namespace.st_ino == INITIAL_PID_NS_INODE;
+}
 
 pid_t this_tid(void)
 {

@@ -3,12 +3,15 @@
 #ifndef PERF_PROBE_TASK_H
 #define PERF_PROBE_TASK_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 
 typedef void work_t(void *argument);
 
 pid_t this_tid(void);
+/* False too where /proc does not tell. */
+bool in_initial_pid_namespace(void);
 /* The child dies with the case. A verdict that it gives is the case's. */
 pid_t start_child(work_t *work, void *argument);
 void wait_for_child(pid_t child);
