@@ -233,8 +233,9 @@ plan() {
 			echo "$program" >"$tmp/$program" || tmp_is_full
 			echo "$trouble" >"$tmp/$program.trouble" || tmp_is_full
 		fi
-		cat "$tmp/$program" 2>/dev/null >>"$tmp/names" || tmp_is_full
 	done
+	# shellcheck disable=SC2086 # a list of words
+	(cd "$tmp" && cat $programs >names) 2>/dev/null || tmp_is_full
 }
 
 check_glob() {
@@ -269,12 +270,13 @@ fail_the_rest() {
 	END
 }
 
-nr_failures() {
-	grep -c '^not ok ' "$tmp/log"
+# Whether a result after the first $before is a failure.
+program_has_failure() {
+	grep -E '^(not )?ok ' "$tmp/log" | tail -n +$((before + 1)) | grep -q '^not ok '
 }
 
 run_program() {
-	before=$reported failures_before=$(nr_failures)
+	before=$reported
 	if [ -f "$tmp/$program.trouble" ]; then
 		read -r trouble <"$tmp/$program.trouble"
 		status=1
@@ -292,7 +294,7 @@ run_program() {
 	*)
 		failed=yes
 		# Whatever no failed case accounts for must still show in the log.
-		if [ $status != 1 ] || [ "$(nr_failures)" = "$failures_before" ]; then
+		if [ $status != 1 ] || ! program_has_failure; then
 			late_trouble="$program $trouble after its last case"
 		fi
 		;;

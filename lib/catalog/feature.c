@@ -269,7 +269,7 @@ const size_t nr_features = sizeof(features) / sizeof(features[0]);
 const struct feature *feature_find(const char *name)
 {
 	for (size_t i = 0; i < nr_features; i++)
-		if (!strcmp(features[i].name, name))
+		if (*features[i].name == *name && !strcmp(features[i].name, name))
 			return &features[i];
 	return NULL;
 }

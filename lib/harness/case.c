@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,6 +13,7 @@
 
 static const struct test_case *running;
 static struct mailbox *outbox;
+static bool lingers;
 static char context[REASON_SIZE / 2];
 
 static void __printf(4, 0) vset_result(struct result *result, enum outcome outcome,
@@ -121,7 +123,14 @@ void perform_case(const struct test_case *test, struct mailbox *mailbox)
 	if (!outbox->result.given)
 		outbox->result.outcome = OUTCOME_PASS;
 	outbox->result.given = true;
+	if (lingers && outbox->result.outcome == OUTCOME_PASS)
+		raise(SIGSTOP);
 	_exit(0);
+}
+
+void linger_after_case(void)
+{
+	lingers = true;
 }
 
 const char *running_case_name(void)

@@ -66,6 +66,8 @@ void __noreturn __printf(1, 2) pass_absent(const char *format, ...);
  */
 void __printf(1, 2) depend_on(const char *name, ...);
 const char *running_case_name(void);
+/* If the case passes, its events stay open until the runner has been through after_case(). */
+void linger_after_case(void);
 
 /*
  * The only way to try a step again: something other than the kernel's perf code

@@ -12,6 +12,7 @@ struct machine {
 	void (*print_facts)(void);
 	/* NULL, or the reason for which no case can run. */
 	const char *(*prepare)(void);
+	/* Twice for a case that lingers. */
 	void (*after_case)(bool failed);
 	/* Of the cases that ran since the last trace. The second gives NULL, or why it cannot. */
 	void (*print_trace)(void (*print_line)(const char *line));

@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "lib/harness/machine.h"
 #include "lib/harness/supervise.h"
 #include "lib/sys/cpus.h"
 #include "lib/sys/kernel.h"
@@ -50,6 +51,15 @@ void supervise_start(void)
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
+/* A case that has no verdict yet was stopped by someone else, who is to continue it. */
+static void release_if_lingering(pid_t pid)
+{
+	if (!mailbox->result.given)
+		return;
+	machine->after_case(mailbox->result.outcome == OUTCOME_FAIL);
+	kill(pid, SIGCONT);
+}
+
 /* False if the case had to be killed. */
 static bool wait_for_case(pid_t pid, int *status)
 {
@@ -58,8 +68,11 @@ static bool wait_for_case(pid_t pid, int *status)
 	for (;;) {
 		int signo = sigtimedwait(&held, NULL, &limit);
 
-		if (signo == SIGCHLD && waitpid(pid, status, WNOHANG) == pid)
-			return true;
+		if (signo == SIGCHLD && waitpid(pid, status, WNOHANG | WUNTRACED) == pid) {
+			if (!WIFSTOPPED(*status))
+				return true;
+			release_if_lingering(pid);
+		}
 		if (signo == SIGCHLD || (signo < 0 && errno == EINTR))
 			continue;
 		if (signo > 0)

@@ -32,8 +32,10 @@ void hold_event(struct event event)
 			return;
 	/* On the case's own task, it would keep the kernel from swapping contexts. */
 	event.pid = runner;
-	if (hold->holder == UNASKED && !event_try_open(&event))
-		*hold = (struct hold){ BY_CASE, event };
+	if (hold->holder != UNASKED || event_try_open(&event))
+		return;
+	*hold = (struct hold){ BY_CASE, event };
+	linger_after_case();
 }
 
 struct event rename_event(uint64_t sample_type)
