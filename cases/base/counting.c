@@ -4,7 +4,6 @@
 #include <sched.h>
 
 #include "lib/checks/signs_of_life.h"
-#include "lib/sys/cpus.h"
 #include "lib/sys/work.h"
 
 #define NR_TOUCHES	8
@@ -31,12 +30,6 @@ EFFECT_RULE(read_gives_count)
 	       (has_clock && count_rises(&clock, do_nothing, NULL)),
 	       "read() shows no rise in the count of page faults, nor in task-clock");
 	effect_observed();
-}
-
-static void visit_other_cpu(void *unused __maybe_unused)
-{
-	move_to_cpu(second_cpu());
-	move_to_cpu(home_cpu());
 }
 
 static const struct source {

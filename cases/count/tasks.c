@@ -34,17 +34,9 @@ static bool is_counting(const struct event *event)
 	return event_count(event) > before;
 }
 
-static void switch_own_events(int option)
-{
-	int error = perf_call_errno(prctl(option, 0, 0, 0, 0));
-
-	skip_if_policy_forbids(error);
-	expect(!error, "prctl(%d): wanted success, got %s", option, errno_name(error));
-}
-
 static void disable_own_events(void *unused __maybe_unused)
 {
-	switch_own_events(PR_TASK_PERF_EVENTS_DISABLE);
+	switch_own_events(false);
 }
 
 /* The prctl()s stop and start every event that the calling task opened, and no other's. */
@@ -59,7 +51,7 @@ EFFECT_RULE(prctl_switches_own_events)
 	disable_own_events(NULL);
 	expect(!is_counting(&events[0]) && !is_counting(&events[1]),
 	       "an event counts after PR_TASK_PERF_EVENTS_DISABLE");
-	switch_own_events(PR_TASK_PERF_EVENTS_ENABLE);
+	switch_own_events(true);
 	expect(is_counting(&events[0]) && is_counting(&events[1]),
 	       "an event does not count after PR_TASK_PERF_EVENTS_ENABLE");
 	effect_observed();

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* TEXT_POKE records, when the kernel patches its own code. */
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "lib/checks/listeners.h"
@@ -46,37 +47,67 @@ static bool next_text_poke(struct event *event, struct record *record)
 	return true;
 }
 
+/*
+ * The jump of an optimized kprobe is taken out later, by the optimizer's next pass, and a new
+ * kprobe there before that changes no text. Only one of two functions can be in that state.
+ */
+static const struct site {
+	const char *function;
+	long syscall;
+} sites[] = {
+	{ KERNEL_SYSCALL("getpgid"), SYS_getpgid },
+	{ KERNEL_SYSCALL("getsid"), SYS_getsid },
+};
+
+static struct event kprobe_at(const struct site *site)
+{
+	struct event kprobe = kprobe_event(PERF_SAMPLE_IP);
+
+	kprobe.attr.kprobe_func = (uintptr_t)site->function;
+	return kprobe;
+}
+
 static void open_kprobe(void *event)
 {
 	kprobe_open(event);
 	event_enable(event);
 }
 
-static void expect_kprobe_poke(struct event event)
+/* NULL if no record has the kprobe's address. */
+static const struct text_poke_body *poke_by_kprobe(struct event *event, const struct site *site)
 {
-	struct event bystander = start_bystander(), kprobe = kprobe_event(PERF_SAMPLE_IP);
-	const struct text_poke_body *poke;
+	struct event kprobe = kprobe_at(site);
+	struct recording recording = record_work(event, open_kprobe, &kprobe);
 	struct record record;
-	struct recording recording;
 	uint64_t address;
 
-	recording = record_work(&event, open_kprobe, &kprobe);
 	event_map(&kprobe, 1);
-	getpgid(0);
+	syscall(site->syscall, 0);
 	address = expect_record(&kprobe, PERF_RECORD_SAMPLE).sample.ip - 1;
+	set_context("a kprobe was armed at %s", site->function);
+	while (next_text_poke(event, &record)) {
+		const struct text_poke_body *poke = record.body;
 
-	set_context("a kprobe was armed at %s", probed_function);
-	do {
-		do {
-			expect(next_text_poke(&event, &record),
-			       "%s: wanted a TEXT_POKE record, got none", event_describe(&event));
-		} while (record.sample.tid != recording.tid);
-		poke = record.body;
+		if (record.sample.tid != recording.tid)
+			continue;
 		expect_sample_id(&recording, &record);
 		expect_equal("misc", PERF_RECORD_MISC_KERNEL, record.header.misc);
 		expect(poke->new_len, "wanted text added or replaced, got old_len=%u new_len=0",
 		       poke->old_len);
-	} while (poke->addr != address);
+		if (poke->addr == address)
+			return poke;
+	}
+	event_close(&kprobe);
+	return NULL;
+}
+
+static void expect_kprobe_poke(struct event event)
+{
+	struct event bystander = start_bystander();
+	const struct text_poke_body *poke = poke_by_kprobe(&event, &sites[0]) ?:
+					    poke_by_kprobe(&event, &sites[1]);
+
+	expect(poke, "%s: wanted a TEXT_POKE record, got none", event_describe(&event));
 	expect(poke->old_len && poke->old_len == poke->new_len,
 	       "wanted as many new bytes as old, got %u and %u", poke->new_len, poke->old_len);
 	expect(memchr((uint8_t[]){ X86_INT3, X86_CALL, X86_JUMP }, poke->bytes[poke->old_len], 3) &&
@@ -84,7 +115,6 @@ static void expect_kprobe_poke(struct event event)
 	       "wanted a new trap, call or jump, got %#x over %#x", poke->bytes[poke->old_len],
 	       poke->bytes[0]);
 	expect_no_record(&bystander, PERF_RECORD_TEXT_POKE);
-	event_close(&kprobe);
 	effect_observed();
 }
 
@@ -107,11 +137,17 @@ EFFECT_RULE(kprobe_pokes_text_cpu_wide)
 EFFECT_RULE(text_poke_size_is_per_event)
 {
 	struct event first = text_poke_event(listeners), second = first;
-	struct event kprobe = kprobe_event(0);
+	struct event kprobe = kprobe_at(&sites[0]);
 	const struct perf_event_header *one, *other;
 
 	event_start(&second);
-	record_work(&first, open_kprobe, &kprobe);
+	event_enable(&first);
+	open_kprobe(&kprobe);
+	if (ring_is_empty(&first)) {
+		event_close(&kprobe);
+		kprobe = kprobe_at(&sites[1]);
+		open_kprobe(&kprobe);
+	}
 	one = next_raw_record(&first);
 	other = next_raw_record(&second);
 	if (!one || !other)

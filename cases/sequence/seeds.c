@@ -125,16 +125,11 @@ EFFECT_RULE(breakpoints_agree)
 	expect_agreement(&probe, variant->row, 2);
 }
 
-static void rename_once(void *unused __maybe_unused)
-{
-	rename_self("renamed");
-}
-
 static struct probe renames(const struct event *wider)
 {
 	return (struct probe){
 		.event = rename_event(0), .nr_events = NR_SLOTS,
-		.fire = rename_once, .hits_in_exec = 1, .refresh_fix = "fix_refresh_tracepoint",
+		.fire = take_new_name, .hits_in_exec = 1, .refresh_fix = "fix_refresh_tracepoint",
 		.wider = wider,
 	};
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The steps of the task and of its children, and which events must count their work. */
-#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "cases/sequence/slots.h"
@@ -121,11 +120,9 @@ static void end_living_child(void)
 	}
 }
 
-static void switch_own_events(bool enable)
+static void switch_all(bool enable)
 {
-	journal_statement("prctl(PR_TASK_PERF_EVENTS_%s);", enable ? "ENABLE" : "DISABLE");
-	need_call(!prctl(enable ? PR_TASK_PERF_EVENTS_ENABLE : PR_TASK_PERF_EVENTS_DISABLE,
-			 0, 0, 0, 0), "prctl");
+	switch_own_events(enable);
 	for_each_slot(slot)
 		slot->is_enabled = enable;
 	let_groups_settle();
@@ -152,6 +149,6 @@ void step_of_task(enum action action)
 	case STEP_CHILD_EXITS:
 		return end_living_child();
 	default:
-		return switch_own_events(action == STEP_PRCTL_ENABLE);
+		return switch_all(action == STEP_PRCTL_ENABLE);
 	}
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "lib/perf/basics.h"
@@ -352,4 +353,17 @@ void skip_if_counters_held(const struct event *event)
 	event_enable(&pinned);
 	event_read(&pinned);
 	event_close(&pinned);
+}
+
+void switch_own_events(bool enable)
+{
+	const char *name = enable ? "ENABLE" : "DISABLE";
+	int error;
+
+	journal_statement("prctl(PR_TASK_PERF_EVENTS_%s);", name);
+	error = perf_call_errno(prctl(enable ? PR_TASK_PERF_EVENTS_ENABLE :
+					       PR_TASK_PERF_EVENTS_DISABLE, 0, 0, 0, 0));
+	skip_if_policy_forbids(error);
+	expect(!error, "prctl(PR_TASK_PERF_EVENTS_%s): wanted success, got %s", name,
+	       errno_name(error));
 }

@@ -72,6 +72,8 @@ void event_unmap(struct event *event);
 void event_close(struct event *event);
 void event_enable(const struct event *event);
 void event_disable(const struct event *event);
+/* By prctl(): every event that this task has opened. */
+void switch_own_events(bool enable);
 /* Gives revents, without waiting. */
 int event_poll(const struct event *event, short events);
 uint64_t event_id(const struct event *event);

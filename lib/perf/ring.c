@@ -221,11 +221,6 @@ static bool wait_for_sample(struct event *event, struct record *record, work_t *
 	return next_record_of(event, PERF_RECORD_SAMPLE, record);
 }
 
-static void spin_once(void *unused __maybe_unused)
-{
-	spin();
-}
-
 bool work_for_sample(struct event *event, struct record *record)
 {
 	return wait_for_sample(event, record, spin_once, NULL);

@@ -15,8 +15,6 @@
 /* More than any CPU has registers for. */
 #define MAX_BREAKPOINTS	64
 
-const char probed_function[] = KERNEL_SYSCALL("getpgid");
-
 struct event breakpoint_event(long *word, uint64_t sample_type)
 {
 	struct event event = fault_event(sample_type);
@@ -73,7 +71,7 @@ struct event kprobe_event(uint64_t sample_type)
 		skip_for_cause("%s switched off", kprobes ? "ftrace is" : "kprobes are");
 	lock_kprobes();
 	event.pmu_name = "kprobe";
-	event.attr.config1 = (uintptr_t)probed_function;
+	event.attr.config1 = (uintptr_t)KERNEL_SYSCALL("getpgid");
 	event.attr.sample_period = 1;
 	event.attr.sample_type = sample_type;
 	return event;

@@ -26,11 +26,9 @@ struct event breakpoint_event(long *word, uint64_t sample_type);
 /* Opens copies until one is ENOSPC, and closes them again. Gives how many opened. */
 unsigned int free_breakpoint_slots(struct event event);
 
-/* The function that kprobe_event() is on. getpgid() calls it. */
-extern const char probed_function[];
 /* Another run's kprobe would change what this one sees, so the case keeps other runs out. */
 void lock_kprobes(void);
-/* Takes that lock. Skips where kprobes are missing or switched off. */
+/* On the function that getpgid() calls. Takes that lock. Skips where no kprobe can work. */
 struct event kprobe_event(uint64_t sample_type);
 /* As event_open(), but skips if the kernel has no function of that name. */
 void kprobe_open(struct event *event);

@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "lib/sys/cpus.h"
 #include "lib/sys/journal.h"
 #include "lib/sys/setup.h"
 #include "lib/sys/task.h"
@@ -193,6 +194,17 @@ void sleep_once(void *unused __maybe_unused)
 
 	while (thread_usage().ru_nvcsw == before)
 		usleep(100);
+}
+
+void take_new_name(void *unused __maybe_unused)
+{
+	rename_self("renamed");
+}
+
+void visit_other_cpu(void *unused __maybe_unused)
+{
+	move_to_cpu(second_cpu());
+	move_to_cpu(home_cpu());
 }
 
 static void yield_for_ever(void *unused __maybe_unused)

@@ -29,12 +29,16 @@ void rename_self(const char *name);
 /* Work that takes no argument. */
 work_t do_nothing;
 work_t sleep_for_ever;
+/* The name is "renamed". */
+work_t take_new_name;
 /* Becomes this program anew, which exits at once. The second takes the name "renamed" first. */
 work_t exec_self;
 work_t rename_and_exec;
 /* These return once the scheduler has really done that to the task. */
 work_t sleep_once;
 work_t be_preempted;
+/* Goes to second_cpu() and back home. */
+work_t visit_other_cpu;
 /* Causes each record that with_sideband() asks for. */
 work_t cause_sideband;
 

@@ -101,6 +101,11 @@ struct touch touch_page_from_kernel(void)
 	return (struct touch){ (uintptr_t)address, (uintptr_t)__builtin_frame_address(0) };
 }
 
+void spin_once(void *unused __maybe_unused)
+{
+	spin();
+}
+
 void touch_once(void *unused __maybe_unused)
 {
 	touch_page();

@@ -39,6 +39,7 @@ struct touch {
 struct touch touch_page(void);
 /* The same, by a system call that writes there. */
 struct touch touch_page_from_kernel(void);
+work_t spin_once;
 work_t touch_once;
 work_t touch_and_rename;
 /* Writes to the long that the argument points at. */
