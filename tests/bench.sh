@@ -47,6 +47,19 @@ in_guest()
 	exits 0 && cat "$out"
 }
 
+# This host's perf, once. Its built-in tests only, since the others need bash.
+perf_test_in_guest()
+{
+	local perf
+
+	perf=$(command -v perf) || { echo 'no perf here; install linux-perf' && return; }
+	ldd "$perf" | grep -o '/[^ ]*' | xargs cp -L --parents -t "$tmp/files" "$perf" || return
+	boot icelake --files "$tmp/files" --timeout 900 --command "time -f '%e s' $perf test 2>&1"
+	awk '/ s$/ { time = $1 } / : (Ok|Skip|FAILED)/ { sub(/.* : /, ""); count[$1]++ }
+	     END { printf "%6.2f s: %d ok, %d skipped, %d failed\n",
+			  time, count["Ok"], count["Skip"], count["FAILED!"] }' "$out"
+}
+
 need_suite
 guest_tools gcc tools/measure.c
 make_large_sysfs
@@ -59,6 +72,7 @@ row 'this kernel, the fixes alone' "$measure" "$suite/fix_test"
 row "this kernel, $NR_PMUS PMUs in sysfs" env PERF_PROBE_SYSFS="$tmp/sys" "$measure" "$suite/run.sh"
 row 'icelake guest' in_guest run.sh icelake
 row 'icelake guest, the fixes alone' in_guest fix_test icelake
+row 'icelake guest, perf test' perf_test_in_guest
 row 'alderlake guest, 4 CPUs' in_guest run.sh alderlake
 row 'alderlake guest, 40 CPUs' in_guest run.sh alderlake --cpus 40
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Runs a command several times, and prints its median time and its largest process. */
+/* Runs a command several times. Prints its median time, mean CPU time and largest process. */
 #include <err.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -40,6 +40,11 @@ static double time_once(char **command)
 	return now() - start;
 }
 
+static double seconds_of(struct timeval time)
+{
+	return time.tv_sec + time.tv_usec / 1e6;
+}
+
 static int by_length(const void *a, const void *b)
 {
 	const double *x = a, *y = b;
@@ -58,6 +63,8 @@ int main(int argc, char **argv)
 		seconds[i] = time_once(argv + 1);
 	qsort(seconds, RUNS, sizeof(*seconds), by_length);
 	getrusage(RUSAGE_CHILDREN, &usage);
-	printf("%6.2f s %6.1f MiB\n", seconds[RUNS / 2], usage.ru_maxrss / 1024.0);
+	printf("%6.2f s %6.2f s of CPU %6.1f MiB\n", seconds[RUNS / 2],
+	       (seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime)) / RUNS,
+	       usage.ru_maxrss / 1024.0);
 	return 0;
 }

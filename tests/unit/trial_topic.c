@@ -63,4 +63,6 @@ TOPIC(NULL)
 	add_case_for("sampling", &leans_and_fails, NULL, "base_trial_twice", "base_trial_on_sound");
 	/* A case of a feature whose other cases, and whose requirement, are clockid_test's. */
 	add_case("clock_tai", &fails_in_body, "base_trial_elsewhere");
+	cases_change_machine();
+	add_case("counting", &fails_in_body, "base_trial_setting");
 }

@@ -48,6 +48,10 @@ run ./base_test --only base_trial_on_broken
 check "it fails in the other's place where --only leaves that out" \
 	result_of base_trial_on_broken '^not ok .*\[counting broken\]'
 
+run ./base_test --disruptive --only base_trial_setting
+check "the way to repeat a case that changes the machine allows that" \
+	result_of base_trial_setting 'again: ./run.sh --disruptive --only base_trial_setting'
+
 link clockid_test $trial
 run ./clockid_test --only 'require_*' --require clock_tai,clock_monotonic
 check "a program that runs alone requires another's cases too" \
