@@ -273,5 +273,6 @@ TOPIC(NULL)
 	add_kind_cases("inherit", &exec_starts_count, CAUSED_BY_EXEC, "count_exec");
 	add_kind_cases("other_task", &other_task_adds_to_count, ANY_KIND, "count_other_task");
 	add_kind_cases("cpu_wide", &cpu_counts_its_tasks, HARMLESS_CPU_WIDE, "count_cpu_wide");
-	add_kind_cases("cgroup_events", &cgroup_counts_its_tasks, HARMLESS_CPU_WIDE, "count_cgroup");
+	add_kind_cases("cgroup_events", &cgroup_counts_its_tasks, HARMLESS_CPU_WIDE,
+		       "count_in_cgroup");
 }

@@ -30,6 +30,19 @@ static void check_sample(struct recording *recording, const struct record *recor
 	       event_describe(event));
 }
 
+static void expect_user_mode(const struct event *event, const struct record *record)
+{
+	unsigned int mode = record->header.misc & PERF_RECORD_MISC_CPUMODE_MASK;
+	const char *excuse = NULL;
+
+	if (mode != PERF_RECORD_MISC_USER && event->attr.type != PERF_TYPE_SOFTWARE)
+		excuse = quirk_for(ASK_SAMPLE_MODE, 0);
+	if (excuse)
+		caveat("%s", excuse);
+	else
+		expect_equal("cpumode of a sample in user code", PERF_RECORD_MISC_USER, mode);
+}
+
 static struct record next_own_sample(const struct recording *recording, struct event *ring)
 {
 	bool shared = recording->event->pid == -1 || recording->inherited;
@@ -53,8 +66,7 @@ struct record sample_of_spinning(struct recording *recording, struct event *ring
 		check_sample(recording, &record);
 	} while (repeat_if(!is_in_spin(record.sample.ip), "a sample was not of the busy loop") ||
 		 repeat_if(needs_exact && !is_exact(&record), "a sample lacked EXACT_IP"));
-	expect_equal("cpumode of a sample in user code", PERF_RECORD_MISC_USER,
-		     record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK);
+	expect_user_mode(recording->event, &record);
 	set_context("%s", "");
 	event_disable(recording->event);
 	return record;

@@ -43,7 +43,15 @@ static bool is_emulated_power(void)
 
 static bool emulator_never_interrupted(void)
 {
-	return is_emulated_power() && !read_keyed_number("/proc/interrupts", "PMI");
+	return is_emulated_power() && !interrupts_of("PMI:");
+}
+
+/* Under KVM, the vendor is the host's. */
+static bool emulated_riscv_never_interrupted(void)
+{
+	return file_mentions("/proc/device-tree/compatible", "riscv-virtio") &&
+	       file_mentions("/proc/cpuinfo", "mvendorid\t: 0x0\n") &&
+	       !interrupts_of("riscv-pmu");
 }
 
 static bool is_qemu_virt_board(void)
@@ -157,6 +165,13 @@ static const struct quirk {
 	  "the emulated PMU counts only cycles and instructions" },
 	{ ASK_IDLE_CACHE_EVENT, POWER, 0, is_emulated_power,
 	  "the emulated PMU counts only cycles and instructions" },
+
+	/* QEMU's target/ppc sets no bit of SIER, where perf_get_misc_flags() looks for the mode */
+	{ ASK_SAMPLE_MODE, POWER, 0, is_emulated_power,
+	  "the emulated PMU does not say in which mode it overflowed" },
+	/* QEMU's target/riscv/csr.c: in 10.0, all_ints lacks LCOFIP, which then cannot be enabled */
+	{ ASK_SILENT_OVERFLOW, RISCV, 0, emulated_riscv_never_interrupted,
+	  "the emulated PMU raises no interrupt" },
 
 	/* arch/x86/events/intel/core.c: intel_pmu_init() has cache events by model */
 	{ ASK_CACHE_EVENT, X86, ENOENT, is_unknown_x86_model,

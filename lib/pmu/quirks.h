@@ -9,6 +9,7 @@ enum question {
 	ASK_COUNT_CYCLES,
 	ASK_SAMPLE_CYCLES,
 	ASK_SILENT_OVERFLOW,	/* 0: sampling cycles opens, and gives no sample */
+	ASK_SAMPLE_MODE,	/* 0: a sample in user code has another cpumode */
 	ASK_IDLE_BRANCHES,	/* 0: branch instructions opens, and never counts */
 	ASK_REF_CYCLES,		/* where sysfs lists it */
 	ASK_CACHE_EVENT,	/* any of them */

@@ -74,3 +74,24 @@ bool cpu_has_flag(const char *flag)
 	snprintf(last, sizeof(last), " %s\n", flag);
 	return file_mentions("/proc/cpuinfo", inside) || file_mentions("/proc/cpuinfo", last);
 }
+
+long long interrupts_of(const char *text)
+{
+	FILE *file = fopen("/proc/interrupts", "re");
+	long long total = -1, count;
+	char *line = NULL, *at;
+	size_t size = 0;
+	int used;
+
+	while (file && total < 0 && getline(&line, &size, file) > 0) {
+		at = strchr(line, ':');
+		if (!at || !strstr(line, text))
+			continue;
+		for (at++, total = 0; sscanf(at, "%lld%n", &count, &used) == 1; at += used)
+			total += count;
+	}
+	if (file)
+		fclose(file);
+	free(line);
+	return total;
+}

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 
 bool under_hypervisor(void);
+/* On all CPUs, in the line of /proc/interrupts that has the text. -1 if there is none. */
+long long interrupts_of(const char *text);
 /* As /proc/cpuinfo lists it: what the kernel takes the CPU to have. */
 bool cpu_has_flag(const char *flag);
 /* The first of these options that run.sh found unset in the kernel's config, or NULL. */
