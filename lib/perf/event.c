@@ -108,6 +108,13 @@ struct event inherited(struct event event)
 	return event;
 }
 
+struct event with_xmm0(struct event event)
+{
+	event.attr.sample_type = PERF_SAMPLE_REGS_INTR;
+	event.attr.sample_regs_intr = XMM0_REGISTER;
+	return event;
+}
+
 struct event with_sideband(struct event event)
 {
 	need_flag(ATTR_CONTEXT_SWITCH, "context_switch");

@@ -33,6 +33,10 @@ struct event as_sibling(struct event event, const struct event *leader);
 /* Copies that watch every task, or also this task's children, on the CPU that the task is on. */
 struct event cpu_wide(struct event event);
 struct event inherited(struct event event);
+/* The vector registers of x86, as a sample's mask names them: two bits each. */
+#define XMM0_REGISTER	(3ULL << 32)
+/* A copy that samples it. No file tells, but only adaptive PEBS can record it. */
+struct event with_xmm0(struct event event);
 /* A copy that asks for these records. */
 struct event with_sideband(struct event event);
 #define SIDEBAND_RECORDS	(BIT_ULL(PERF_RECORD_COMM) | BIT_ULL(PERF_RECORD_MMAP) | \

@@ -76,13 +76,6 @@ const struct pmu *need_recent_intel_pmu(void)
 	skip_for_cause("the machine has no Redwood Cove or Lion Cove core");
 }
 
-struct event with_xmm0(struct event event)
-{
-	event.attr.sample_type = PERF_SAMPLE_REGS_INTR;
-	event.attr.sample_regs_intr = XMM0_REGISTER;
-	return event;
-}
-
 struct event adaptive_pebs_event(uint64_t sample_type)
 {
 	const struct pmu *pmu = need_intel();

@@ -5,9 +5,6 @@
 
 #include "lib/pmu/precise.h"
 
-/* The vector registers of x86, as a sample's mask names them: two bits each. */
-#define XMM0_REGISTER	(3ULL << 32)
-
 enum intel_core {
 	CORE_HASWELL,
 	CORE_ICE_LAKE,
@@ -25,8 +22,6 @@ const struct pmu *need_recent_intel_pmu(void);
 /* Whether the PMU is of that kind. */
 bool is_intel_core(const struct pmu *pmu, enum intel_core core);
 
-/* No file tells, but only adaptive PEBS can record the vector registers. */
-struct event with_xmm0(struct event event);
 /* A sampling event at precise_ip=2, where the kernel chooses what a PEBS record holds. */
 struct event adaptive_pebs_event(uint64_t sample_type);
 /* For the PMU of a precise event, which must open. */

@@ -5,7 +5,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "lib/pmu/intel.h"
+#include "lib/perf/event.h"
 #include "lib/pmu/pmu_format.h"
 #include "lib/pmu/quirks.h"
 #include "lib/sys/kernel.h"
@@ -169,7 +169,7 @@ static const struct quirk {
 	/* QEMU's target/ppc sets no bit of SIER, where perf_get_misc_flags() looks for the mode */
 	{ ASK_SAMPLE_MODE, POWER, 0, is_emulated_power,
 	  "the emulated PMU does not say in which mode it overflowed" },
-	/* QEMU's target/riscv/csr.c: in 10.0, all_ints lacks LCOFIP, which then cannot be enabled */
+	/* QEMU's target/riscv/csr.c: in 10.0, all_ints lacks LCOFIP, so it cannot be enabled */
 	{ ASK_SILENT_OVERFLOW, RISCV, 0, emulated_riscv_never_interrupted,
 	  "the emulated PMU raises no interrupt" },
 
