@@ -13,15 +13,16 @@ usage()
 	END
 }
 
+# A guest keeps one CPU busy, so a long test runs aside, beside the others that boot guests.
 tests=$(dirname "$0") aside='' beside=''
 case $1 in
 '')	set -- "$tests"/unit/*_test.sh ;;
 --all)	[ $# = 1 ] || { usage >&2; exit 2; }
-	# A guest keeps one CPU busy, so the longest test runs beside the others that boot guests.
 	aside=$tests/guest/machines_test.sh
 	set -- "$tests"/unit/*_test.sh "$tests"/build/*_test.sh "$tests"/guest/*_test.sh ;;
 --long | --soak)
 	[ $# = 1 ] || { usage >&2; exit 2; }
+	[ "$1" = --soak ] || aside=$tests/long/environments_test.sh
 	set -- "$tests/${1#--}"/*_test.sh ;;
 -h | --help) usage; exit 0 ;;
 -*)	usage >&2; exit 2 ;;
@@ -67,7 +68,7 @@ mkdir "$work/aside"
 for script; do
 	[ "$script" != "$aside" ] || continue
 	case $aside,$beside,$script in
-	?*,,"$tests"/guest/*)
+	?*,,"$tests"/guest/* | ?*,,"$tests"/long/*)
 		run_script "$aside" "$work/aside" >"$work/aside/output" 2>&1 &
 		beside=$!
 		;;
