@@ -77,7 +77,8 @@ EFFECT_RULE(idle_task_can_be_excluded)
 	event_start(&event);
 	event_start(&control);
 	for (int i = 0; i < NR_SLEEPS && idle_sleeps < 2; i++) {
-		usleep(3 * IDLE_PERIOD_NS / 1000);
+		/* Ever longer, since a few milliseconds of other work would fill short ones. */
+		usleep((3 * IDLE_PERIOD_NS / 1000) << i);
 		idle_sleeps += has_idle_sample(&control);
 		expect(!has_idle_sample(&event), "%s: it sampled the idle task",
 		       event_describe(&event));
