@@ -63,8 +63,14 @@ no_cgroups() { after_umount /sys/fs/cgroup; }
 low_sample_rate() { with /proc/sys/kernel/perf_event_max_sample_rate 100 $suite; }
 counters_held() { hold_counters $suite; }
 profiled() { profile_all $suite; }
-two_copies() { beside "$suite >/tmp/other 2>&1 || grep -A 1 '^not ok' /tmp/other >&2"; }
 clock_stepped() { beside 'date -s @1000000000; usleep 20000; date -s @2000000000; usleep 20000'; }
+
+# Plain runs, since a disruptive one takes CPUs offline under the other.
+two_copies()
+(
+	export PERF_PROBE_DISRUPTIVE=0
+	beside "$suite >/tmp/other 2>&1 || grep -A 1 '^not ok' /tmp/other >&2"
+)
 
 little_locked_memory()
 {

@@ -26,7 +26,7 @@ declare -A expected=(
 	[seccomp]='4 EPERM under a seccomp filter'
 	[perfmon_alone]="0 $privilege|$others"
 	[user_namespace]="0 $privilege"
-	[pid_namespace]="0 $others"
+	[pid_namespace]="0 $others|in a pid namespace"
 	[time_namespace]='0'
 	[one_cpu]="0 $no_cpu"
 	[cpuset_of_one_type]="0 $no_cpu"
@@ -40,7 +40,7 @@ declare -A expected=(
 	[low_sample_rate]='0 perf_event_max_sample_rate'
 	[counters_held]="0 another program holds the counters|$others"
 	[profiled]="0 $others|perf_event_max_stack gave EBUSY"
-	[two_copies]="0 another program holds the counters|$others"
+	[two_copies]="0 another program holds the counters|$others|give --disruptive"
 	[clock_stepped]='0 the wall clock was stepped'
 	[interrupted]='0'
 )
