@@ -48,7 +48,6 @@ static struct sample sample_without_address_space(uint64_t more_fields)
 	struct record at_exec, at_exit;
 	pid_t child;
 
-	depend_on("fix_sample_padded_for_raw");
 	event.attr.sample_regs_user = 1;
 	event.attr.sample_stack_user = more_fields ? 8 : 0;
 	event.attr.exclude_callchain_kernel = 1;

@@ -23,10 +23,10 @@ RULE(breakpoint_is_armed_again)
 	expect_armed_again(breakpoint_event(&word, 0), write_word, &word);
 }
 
-/* It does so for a tracepoint too. */
+/* It does so for a tracepoint too. With RAW, this does not rely on b9c44b91476b. */
 RULE(tracepoint_is_armed_again)
 {
-	expect_armed_again(rename_event(0), touch_and_rename, NULL);
+	expect_armed_again(rename_event(PERF_SAMPLE_RAW), touch_and_rename, NULL);
 }
 
 TOPIC(NULL)

@@ -142,7 +142,6 @@ static struct record next_sample(const struct variant *variant, struct event *ev
 	struct record record;
 
 	depend_on("sample_field_tid");
-	depend_on("fix_sample_padded_for_raw");
 	while (!next_record_of(event, PERF_RECORD_SAMPLE, &record)) {
 		expect(!deadline_passed(&deadline), "%s: it gives no sample of task %d",
 		       event_describe(event), getpid());

@@ -22,6 +22,7 @@ EFFECT_RULE(filter_selects_hits)
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		rename_self(names[i]);
 	expect_equal("the count", 2, event_count(&event));
+	depend_on("fix_sample_padded_for_raw");
 	expect_equal("the bytes of samples", 2 * sample_size(0), event.page->data_head);
 	effect_observed();
 }

@@ -151,11 +151,22 @@ const struct perf_event_header *next_raw_record(struct event *event)
 	return copy;
 }
 
+static bool is_trace_event(const struct event *event)
+{
+	const char *pmu = event->pmu_name ?: "";
+
+	return event->attr.type == PERF_TYPE_TRACEPOINT || !strcmp(pmu, "kprobe") ||
+	       !strcmp(pmu, "uprobe");
+}
+
 struct record expect_decodable(const struct event *event, const struct perf_event_header *header)
 {
 	struct record record;
 	const char *problem = record_decode(&record, &event->attr, header);
 
+	if (problem && header->type == PERF_RECORD_SAMPLE && is_trace_event(event) &&
+	    !(event->attr.sample_type & PERF_SAMPLE_RAW))
+		depend_on("fix_sample_padded_for_raw");
 	expect(!problem, "%s: %s record of %u bytes: %s", event_describe(event),
 	       record_type_name(header->type), header->size, problem);
 	return record;
