@@ -41,6 +41,12 @@ cp "$out" "$tmp/with"
 run "$suite/run.sh" compare "$tmp/with" "$tmp/without"
 check "losing it is a regression" says "$out" '^lost +b024d7b56c77.*fixed -> missing'
 
+with_fault icelake real_sample_padded_for_raw -- --only 'clockid_tracepoint_*' \
+	--only 'trace_*probe_*' --only fix_sample_padded_for_raw
+check "a missing fix breaks no feature that merely uses it" \
+	same "$(awk '/^not ok/ { print $4 }' "$out")" fix_sample_padded_for_raw
+check "and those cases name it" says "$out" 'untested.* it relies on b9c44b91476b'
+
 guest_tools gcc tools/profile_all.c
 with_fault icelake text_poke_size_accumulates --files "$tmp/files" \
 	--command "profile_all ./run.sh --only 'probe_text_poke*'"
