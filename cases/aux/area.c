@@ -6,6 +6,7 @@
 #include "lib/perf/aux_area.h"
 #include "lib/perf/ring.h"
 #include "lib/pmu/test_pmu.h"
+#include "lib/sys/privilege.h"
 
 #define READ_WRITE	(PROT_READ | PROT_WRITE)
 
@@ -156,6 +157,7 @@ RULE(area_is_as_announced)
 	struct event event = tracer_event(PROBE_TRACES);
 	struct tracer tracer;
 
+	charge_rings_to_spare_user();
 	event.attr.config2 = 8;
 	event_open_ring(&event);
 	expect_area_refused(event_try_map_aux(&event, 3 * getpagesize()), "three pages");

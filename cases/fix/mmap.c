@@ -5,11 +5,10 @@
 #include <unistd.h>
 
 #include "lib/perf/aux_area.h"
+#include "lib/perf/locked_memory.h"
 #include "lib/perf/ring.h"
 #include "lib/sys/setting.h"
 #include "lib/sys/textfile.h"
-
-#define MLOCK_KB	"/proc/sys/kernel/perf_event_mlock_kb"
 
 static void expect_split_refused(const char *call, bool succeeded)
 {
@@ -69,15 +68,6 @@ RULE(aux_pages_fit_an_int)
 		expect(error == want, "an AUX area of 2^%d pages: wanted %s, got %s", order,
 		       errno_name(want), errno_name(error));
 	}
-}
-
-static long long pinned_kb(void)
-{
-	long long pinned = read_keyed_number("/proc/self/status", "VmPin");
-
-	if (pinned < 0)
-		skip_untested("/proc/self/status has no VmPin");
-	return pinned;
 }
 
 /* Once the user's allowance is lowered, a new ring is charged its own size, and no older one's. */

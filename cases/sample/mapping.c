@@ -27,12 +27,23 @@ RULE(ring_has_a_power_of_two_pages)
 	expect_map_errno(&event, 2 * page, READ_WRITE, MAP_SHARED, 0);
 	again = event;
 	expect_map_errno(&again, page, READ_WRITE, MAP_SHARED, EINVAL);
-	expect_map_errno(&again, 2 * page, READ_WRITE, MAP_SHARED, 0);
-	event.page->data_tail = 8;
-	expect_equal("data_tail, in the second mapping", 8, again.page->data_tail);
 	event_open(&bare);
 	expect_map_errno(&bare, 0, PROT_READ, MAP_SHARED, 0);
 	expect_equal("data_size of the first page alone", 0, bare.page->data_size);
+}
+
+/* A second mapping shows the same ring. */
+RULE(mappings_share_the_ring)
+{
+	struct event event = software_event(PERF_COUNT_SW_DUMMY), again;
+
+	charge_rings_to_spare_user();
+	event_open(&event);
+	again = event;
+	expect_map_errno(&event, getpagesize(), READ_WRITE, MAP_SHARED, 0);
+	expect_map_errno(&again, getpagesize(), READ_WRITE, MAP_SHARED, 0);
+	event.page->data_tail = 8;
+	expect_equal("data_tail, in the second mapping", 8, again.page->data_tail);
 }
 
 /* The page is of the first version, and its size covers the fields that it has. */
@@ -110,6 +121,7 @@ RULE(locked_memory_is_limited)
 TOPIC(NULL)
 {
 	add_case("ring_buffer", &ring_has_a_power_of_two_pages, "sample_ring_sizes");
+	add_case("ring_buffer", &mappings_share_the_ring, "sample_ring_mapped_twice");
 	add_case("ring_buffer", &page_describes_itself, "sample_page_version");
 	add_case("ring_buffer", &page_lock_counts_updates, "sample_page_lock");
 	add_case("ring_buffer", &ring_can_be_moved, "sample_ring_moved");

@@ -262,6 +262,8 @@ const struct feature features[] = {
 	    "CONFIG_HOTPLUG_CPU", SINCE("2.6.31", NULL)),
 	ROW("mux_interval", "settings", "sysfs sets the length of an event's turn",
 	    "CONFIG_SYSFS", SINCE("3.11", "62b856397927")),
+	ROW("mlock_refund", "settings", "A ring that is gone gives its locked memory back", "",
+	    NEVER),
 };
 
 const size_t nr_features = sizeof(features) / sizeof(features[0]);

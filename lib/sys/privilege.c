@@ -13,6 +13,9 @@
 #include "lib/sys/setup.h"
 #include "lib/sys/textfile.h"
 
+/* Debian reserves this one, and gives it to no account. */
+#define SPARE_UID	65533
+
 #define INITIAL_USER_NS_INODE	0xeffffffd
 
 int paranoid_level(void)
@@ -45,6 +48,13 @@ bool may_inspect_task(pid_t pid)
 
 	sprintf(path, "/proc/%d/exe", pid);
 	return readlink(path, target, sizeof(target)) > 0;
+}
+
+void charge_rings_to_spare_user(void)
+{
+	if (!has_capability(CAP_SETUID))
+		skip_for_cause("it needs CAP_SETUID, lest it use up this user's locked memory");
+	need_call(!setresuid(SPARE_UID, -1, -1), "changing the real user");
 }
 
 void drop_capabilities(void)

@@ -19,6 +19,11 @@ bool has_capability(int capability);
 /* Whether the check for ptrace's read access lets us at that task. */
 bool may_inspect_task(pid_t pid);
 void drop_capabilities(void);
+/*
+ * Changes the real user alone, whose allowance pays for rings. Kernels never give back what a
+ * second mapping takes, but they forget a user who has no process left.
+ */
+void charge_rings_to_spare_user(void);
 const char *privilege_description(void);
 /* The name of something that can refuse a perf call whatever our privilege is, or NULL. */
 const char *policy_in_force(void);
