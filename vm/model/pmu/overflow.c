@@ -27,6 +27,25 @@ int pmu_model_add_handler(nmi_handler_t handler)
 	return -ENOSPC;
 }
 
+/* Format 6 can hold the counters' values. Older trees never ask for them. */
+static void fill_counters(struct core *core, void *next, u64 groups)
+{
+#ifdef PEBS_DATACFG_CNTR
+	struct pebs_cntr_header *header = next;
+	u64 *value = (u64 *)(header + 1);
+
+	if (groups & PEBS_DATACFG_METRICS)
+		header->metrics = INTEL_CNTR_METRICS;
+	if (!(groups & PEBS_DATACFG_CNTR))
+		return;
+	header->cntr = groups >> PEBS_DATACFG_CNTR_SHIFT & PEBS_DATACFG_CNTR_MASK;
+	header->fixed = groups >> PEBS_DATACFG_FIX_SHIFT & PEBS_DATACFG_FIX_MASK;
+	for (int i = 0; i < COUNTERS; i++)
+		if (i < GENERAL ? header->cntr & BIT(i) : header->fixed & BIT(i - GENERAL))
+			*value++ = core->counters[i].value;
+#endif
+}
+
 static void fill_groups(struct core *core, void *next, u64 groups, struct pt_regs *regs,
 			const struct instruction *instruction)
 {
@@ -53,8 +72,13 @@ static void fill_groups(struct core *core, void *next, u64 groups, struct pt_reg
 	}
 	if (groups & PEBS_DATACFG_XMMS)
 		next += sizeof(struct pebs_xmm);
-	if (groups & PEBS_DATACFG_LBRS)
-		model_copy_lbrs(core, next, (u8)(groups >> PEBS_DATACFG_LBR_SHIFT) + 1);
+	if (groups & PEBS_DATACFG_LBRS) {
+		int nr_lbrs = (u8)(groups >> PEBS_DATACFG_LBR_SHIFT) + 1;
+
+		model_copy_lbrs(core, next, nr_lbrs);
+		next += nr_lbrs * 3 * sizeof(u64);
+	}
+	fill_counters(core, next, groups);
 }
 
 /* Appends a record; true when the buffer reaches its threshold. */
@@ -66,9 +90,7 @@ static bool write_pebs(struct core *core, int i, struct pt_regs *regs,
 	struct pebs_basic *basic = (void *)ds->pebs_index;
 	u64 groups = pmu_model->pebs_baseline ? cpuc->active_pebs_data_cfg : 0;
 	int size = pmu_model->pebs_baseline ? cpuc->pebs_record_size : sizeof(*basic);
-	int first_fixed = pmu_model->pebs_format < 5 ? 8 : 32;
 
-	core->counters[i].value = ds->pebs_event_reset[i < GENERAL ? i : first_fixed + i - GENERAL];
 	if (ds->pebs_index + size > ds->pebs_absolute_maximum)
 		return true;
 	memset(basic, 0, size);
@@ -79,6 +101,14 @@ static bool write_pebs(struct core *core, int i, struct pt_regs *regs,
 	fill_groups(core, basic + 1, groups, regs, instruction);
 	ds->pebs_index += size;
 	return ds->pebs_index >= ds->pebs_interrupt_threshold;
+}
+
+static void reload(struct core *core, int i)
+{
+	struct debug_store *ds = this_cpu_ptr(&cpu_hw_events)->ds;
+	int first_fixed = pmu_model->pebs_format < 5 ? 8 : 32;
+
+	core->counters[i].value = ds->pebs_event_reset[i < GENERAL ? i : first_fixed + i - GENERAL];
 }
 
 static bool is_stalled(struct core *core, int i, enum mode mode)
@@ -92,17 +122,20 @@ void model_overflow(struct core *core, struct pt_regs *regs, const struct instru
 		if (!is_stalled(core, i, user_mode(regs) ? USER_MODE : KERNEL_MODE) ||
 		    (instruction && !model_causes_event(core, i, instruction)))
 			continue;
+		core->counters[i].value = 0;
 		if (!(core->pebs_enable & BIT_ULL(model_status_bit(i)))) {
-			core->counters[i].value = 0;
 			core->global_status |= BIT_ULL(model_status_bit(i));
 			core->interrupt_due |= !!(model_control(core,
 								i) & ARCH_PERFMON_EVENTSEL_INT);
 			if (pmu_model->zen4_errata)
 				core->global_status |= ZEN4_RESERVED_STATUS;
-		} else if (write_pebs(core, i, regs, instruction)) {
+			continue;
+		}
+		if (write_pebs(core, i, regs, instruction)) {
 			core->global_status |= GLOBAL_STATUS_BUFFER_OVF;
 			core->interrupt_due = true;
 		}
+		reload(core, i);
 	}
 }
 
