@@ -118,6 +118,11 @@ bool model_needs_steps(struct core *core, int i)
 	return event_of(core, i)->kind > INSTRUCTIONS;
 }
 
+bool model_counts_branches(struct core *core, int i)
+{
+	return event_of(core, i)->kind == BRANCHES;
+}
+
 bool model_is_counted_by_steps(struct core *core, int i)
 {
 	enum kind kind;

@@ -88,6 +88,7 @@ bool model_in_use(struct core *core);
 void model_advance(struct core *core, enum mode mode);
 /* Whether the counter's event is one that an instruction can be seen to cause. */
 bool model_needs_steps(struct core *core, int i);
+bool model_counts_branches(struct core *core, int i);
 bool model_is_counted_by_steps(struct core *core, int i);
 bool model_causes_event(struct core *core, int i, const struct instruction *instruction);
 

@@ -116,11 +116,20 @@ static bool is_stalled(struct core *core, int i, enum mode mode)
 	return core->counters[i].value == COUNTER_MAX && model_counts(core, i, mode);
 }
 
+/* No user branch goes unseen, so a counter that stalls after the last one waits for the next. */
+static bool may_overflow_at(struct core *core, int i, struct pt_regs *regs,
+			    const struct instruction *instruction)
+{
+	if (instruction)
+		return model_causes_event(core, i, instruction);
+	return !user_mode(regs) || !model_counts_branches(core, i);
+}
+
 void model_overflow(struct core *core, struct pt_regs *regs, const struct instruction *instruction)
 {
 	for (int i = 0; i < COUNTERS; i++) {
 		if (!is_stalled(core, i, user_mode(regs) ? USER_MODE : KERNEL_MODE) ||
-		    (instruction && !model_causes_event(core, i, instruction)))
+		    !may_overflow_at(core, i, regs, instruction))
 			continue;
 		core->counters[i].value = 0;
 		if (!(core->pebs_enable & BIT_ULL(model_status_bit(i)))) {
