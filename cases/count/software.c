@@ -55,6 +55,18 @@ static long usage_of(const struct source *source)
 	return source->at_most(&usage);
 }
 
+/*
+ * The kernel marks a task when it migrates, and counts that at its next switch. If the last
+ * such event closes in between, the mark stays for whoever opens the next one.
+ */
+static void use_up_earlier_migration(void)
+{
+	struct event taker = counting(software_event(PERF_COUNT_SW_CPU_MIGRATIONS));
+
+	event_open(&taker);
+	sleep_once(NULL);
+}
+
 /* An event counts all that the task did, and nothing that the kernel did not charge to it. */
 RULE(count_matches_usage)
 {
@@ -63,6 +75,8 @@ RULE(count_matches_usage)
 	long before = usage_of(source);
 	uint64_t count;
 
+	if (source->config == PERF_COUNT_SW_CPU_MIGRATIONS)
+		use_up_earlier_migration();
 	event.attr.exclude_kernel = !source->in_kernel;
 	event_open(&event);
 	for (int i = 0; i < NR_ROUNDS; i++) {
@@ -142,6 +156,7 @@ RULE(each_migration_counts)
 {
 	struct event event = counting(software_event(PERF_COUNT_SW_CPU_MIGRATIONS));
 
+	use_up_earlier_migration();
 	event.attr.exclude_kernel = 0;
 	event_open(&event);
 	for (int i = 0; i < NR_ROUNDS; i++)
