@@ -29,11 +29,12 @@ for machine in x86 biglittle; do
 done
 
 run "$suite/run.sh" compare biglittle-6.1 biglittle-6.12
-# That one is a bug of upstream's, which came with 2d17cf1abcbe.
-check "6.1 to 6.12 loses one feature" same "$(awk '$1 == "lost" { print $2 }' "$out")" late_sibling:
+# The loss is a bug of upstream's, which came with 2d17cf1abcbe.
+check "6.1 to 6.12 is a regression" exits 1
+check "which loses one feature" same "$(awk '$1 == "lost" { print $2 }' "$out")" late_sibling:
 check "and gains the extended type" says "$out" '^gained +extended_type: absent -> works'
 run "$suite/run.sh" compare biglittle-6.12 biglittle-6.1
-check "6.12 to 6.1 is a regression" exits 1
+check "6.12 to 6.1 is one too" exits 1
 check "and loses it" says "$out" '^lost +extended_type: .*5c816728651a'
 
 boot biglittle 6.1 --only 'hybrid_*' --require extended_type
