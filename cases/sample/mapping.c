@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "lib/perf/aux_area.h"
+#include "lib/perf/locked_memory.h"
 #include "lib/perf/ring.h"
 #include "lib/sys/cpus.h"
 #include "lib/sys/privilege.h"
@@ -105,7 +106,7 @@ RULE(locked_memory_is_limited)
 	struct cpus cpus;
 
 	if (paranoid_level() < 0 ||
-	    read_number(&allowance_kb, "/proc/sys/kernel/perf_event_mlock_kb"))
+	    read_number(&allowance_kb, MLOCK_KB))
 		skip_untested("perf_event_paranoid is not seen to keep anyone from the kernel");
 	if (read_text(online, sizeof(online), "/sys/devices/system/cpu/online") ||
 	    !cpus_parse(&cpus, online))
