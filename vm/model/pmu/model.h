@@ -109,5 +109,6 @@ void model_copy_lbrs(struct core *core, struct lbr_entry *entries, int count);
 /* steps.c */
 void model_start_counting_steps(struct core *core);
 void model_step_to_overflow(struct core *core);
+struct instruction model_next_instruction(struct pt_regs *regs);
 
 #endif

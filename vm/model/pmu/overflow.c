@@ -53,7 +53,7 @@ static void fill_groups(struct core *core, void *next, u64 groups, struct pt_reg
 		/* The address, the source and the latency. Newer trees split them into fields. */
 		u64 *words = next;
 
-		if (instruction && (instruction->loads || instruction->stores)) {
+		if (instruction->loads || instruction->stores) {
 			words[0] = instruction->address;
 			words[1] = PEBS_L1_HIT;
 			words[2] = PEBS_LATENCY;
@@ -90,15 +90,17 @@ static bool write_pebs(struct core *core, int i, struct pt_regs *regs,
 	struct pebs_basic *basic = (void *)ds->pebs_index;
 	u64 groups = pmu_model->pebs_baseline ? cpuc->active_pebs_data_cfg : 0;
 	int size = pmu_model->pebs_baseline ? cpuc->pebs_record_size : sizeof(*basic);
+	/* Where none was seen to cause the event, the next is named, and the data must be its. */
+	struct instruction named = instruction ? *instruction : model_next_instruction(regs);
 
 	if (ds->pebs_index + size > ds->pebs_absolute_maximum)
 		return true;
 	memset(basic, 0, size);
 	*(u64 *)basic = (u64)size << 48 | (u32)groups;	/* bit fields only in newer trees */
-	basic->ip = instruction ? instruction->from : regs->ip;
+	basic->ip = named.from;
 	basic->applicable_counters = BIT_ULL(model_status_bit(i));
 	basic->tsc = rdtsc();
-	fill_groups(core, basic + 1, groups, regs, instruction);
+	fill_groups(core, basic + 1, groups, regs, &named);
 	ds->pebs_index += size;
 	return ds->pebs_index >= ds->pebs_interrupt_threshold;
 }

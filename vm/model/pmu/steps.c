@@ -76,6 +76,15 @@ static int decode(struct instruction *instruction, struct pt_regs *regs)
 	return 0;
 }
 
+struct instruction model_next_instruction(struct pt_regs *regs)
+{
+	struct instruction instruction = { .from = regs->ip, .branch = NO_BRANCH };
+
+	if (user_mode(regs))
+		decode(&instruction, regs);
+	return instruction;
+}
+
 static bool wants_steps(struct core *core)
 {
 	if (core->steps_to_overflow && model_in_use(core))
