@@ -2,6 +2,7 @@
 /* Fixes of what events see of a task's exit. */
 #include <unistd.h>
 
+#include "lib/perf/hold.h"
 #include "lib/perf/ring.h"
 #include "lib/sys/traced_child.h"
 
@@ -9,9 +10,15 @@
 #define TEARDOWN	"mmap/exit_mmap"
 #define HELD_ELSEWHERE	"another task held the child's address space"
 
+static struct event teardown_event(uint64_t sample_type)
+{
+	hold_event(tracepoint_event(TEARDOWN, 0));
+	return tracepoint_event(TEARDOWN, sample_type);
+}
+
 static uint64_t teardowns_after_exec(void)
 {
-	struct event event = tracepoint_event(TEARDOWN, 0);
+	struct event event = teardown_event(0);
 	uint64_t at_exec;
 
 	do {
@@ -43,8 +50,8 @@ static bool next_sample_of(struct event *event, pid_t tid, struct record *record
 /* The teardown in an exec is the control, since the task has a new address space by then. */
 static struct sample sample_without_address_space(uint64_t more_fields)
 {
-	struct event event = cpu_wide(tracepoint_event(TEARDOWN, PERF_SAMPLE_TID |
-						       PERF_SAMPLE_REGS_USER | more_fields));
+	struct event event = cpu_wide(teardown_event(PERF_SAMPLE_TID | PERF_SAMPLE_REGS_USER |
+						     more_fields));
 	struct record at_exec, at_exit;
 	pid_t child;
 

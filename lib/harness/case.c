@@ -13,6 +13,7 @@
 
 static const struct test_case *running;
 static struct mailbox *outbox;
+static pid_t own_process;
 static bool lingers;
 static char context[REASON_SIZE / 2];
 
@@ -39,6 +40,13 @@ void set_result(struct result *result, enum outcome outcome, enum word word,
 	va_end(args);
 }
 
+static void __noreturn leave_case(int status)
+{
+	if (lingers && getpid() == own_process)
+		raise(SIGSTOP);
+	_exit(status);
+}
+
 /* The first verdict stands, whichever of the case's processes gave it. */
 #define END_CASE(outcome, word, format)							\
 	do {										\
@@ -48,7 +56,7 @@ void set_result(struct result *result, enum outcome outcome, enum word word,
 		if (!outbox->result.given)						\
 			vset_result(&outbox->result, outcome, word, format, args);	\
 		va_end(args);								\
-		_exit(1);								\
+		leave_case(1);								\
 	} while (0)
 
 static void note_line(const char *function, int line)
@@ -115,6 +123,7 @@ void perform_case(const struct test_case *test, struct mailbox *mailbox)
 	};
 	changed_setting = &mailbox->setting;
 	unexplained_errno = 0;
+	own_process = getpid();
 	running = test;
 	outbox = mailbox;
 	outbox->result.word = WORD_PASSED;
@@ -123,9 +132,7 @@ void perform_case(const struct test_case *test, struct mailbox *mailbox)
 	if (!outbox->result.given)
 		outbox->result.outcome = OUTCOME_PASS;
 	outbox->result.given = true;
-	if (lingers && outbox->result.outcome == OUTCOME_PASS)
-		raise(SIGSTOP);
-	_exit(0);
+	leave_case(0);
 }
 
 void linger_after_case(void)

@@ -66,7 +66,7 @@ void __noreturn __printf(1, 2) pass_absent(const char *format, ...);
  */
 void __printf(1, 2) depend_on(const char *name, ...);
 const char *running_case_name(void);
-/* If the case passes, its events stay open until the runner has been through after_case(). */
+/* After its verdict, the case's events stay open until the runner has been through after_case(). */
 void linger_after_case(void);
 
 /*
