@@ -217,14 +217,13 @@ failed_features()
 	     END { if (last) print last }' "$tmp/results/$1.tap" | sort -u | paste -sd' '
 }
 
-# wrongly_blamed NAME FAILED...: those that the fault may not break. Only fixes count for a revert.
+# wrongly_blamed NAME FAILED...: those that the fault may not break.
 wrongly_blamed()
 {
 	local each
 
 	[ "${also[$1]}" != any ] || return 0
 	for each in "${@:2}"; do
-		! is_revert "$1" || [[ $each =~ ^[0-9a-f]{12} ]] || continue
 		[[ ,${feature[$1]},${also[$1]}, == *",$each,"* ]] || printf ' %s' "$each"
 	done
 }

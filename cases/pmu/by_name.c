@@ -97,7 +97,7 @@ RULE(devices_keep_rule)
 	for_each_pmu(pmu) {
 		if (fnmatch(row->kind->pattern, pmu->name, 0))
 			continue;
-		expect(pmu->has_type, "%s/type: wanted a decimal number", pmu->name);
+		expect_pmu_type(pmu);
 		row->rule->check(pmu, row->kind);
 		seen = true;
 	}

@@ -47,8 +47,7 @@ EFFECT_RULE(cards_lead_to_pmus)
 		       card->pmu_name, stray->name);
 		if (!pmu)
 			continue;
-		expect(pmu->has_type, "%s: %s/type: wanted a decimal number", card->name,
-		       pmu->name);
+		expect_pmu_type(pmu);
 		expect(pmu_has_file(pmu, "events", ""), "%s: %s has no events directory",
 		       card->name, pmu->name);
 		nr_found++;

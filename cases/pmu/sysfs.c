@@ -25,7 +25,7 @@ EFFECT_RULE(types_are_unique)
 
 	need_sysfs();
 	for_each_pmu(pmu) {
-		expect(pmu->has_type, "%s/type: wanted a decimal number", pmu->name);
+		expect_pmu_type(pmu);
 		for (const struct pmu *other = next_pmu(NULL); other < pmu; other++)
 			expect(other->type != pmu->type, "%s and %s both have type %u", other->name,
 			       pmu->name, pmu->type);

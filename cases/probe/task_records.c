@@ -33,6 +33,8 @@ static void expect_task_record(struct event *event, uint32_t type, struct task_b
 	set_context("the %s record of task %u", record_type_name(type), want.tid);
 	expect_equal("pid", want.pid, got->pid);
 	expect_equal("tid", want.tid, got->tid);
+	if (type == PERF_RECORD_EXIT && got->ppid == got->pid)
+		depend_on("fix_exit_parent");
 	expect_equal("ppid", want.ppid, got->ppid);
 	if (type == PERF_RECORD_FORK)
 		expect_equal("ptid", want.ptid, got->ptid);

@@ -45,6 +45,15 @@ const struct pmu *need_pmu(const char *name)
 	return pmu;
 }
 
+void expect_pmu_type(const struct pmu *pmu)
+{
+	if (pmu->has_type)
+		return;
+	if (!pmu_has_file(pmu, ".", "type"))
+		depend_on("fix_pmu_type_hidden");
+	fail("%s/type: wanted a decimal number", pmu->name);
+}
+
 void need_core_pmu(void)
 {
 	need_sysfs();

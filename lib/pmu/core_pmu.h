@@ -18,6 +18,8 @@ void __printf(4, 5) add_core_pmu_cases(const char *feature, const struct rule *r
 void need_sysfs(void);
 const struct pmu *need_pmu(const char *name);
 void need_core_pmu(void);
+/* Fails the case unless sysfs gives the PMU's type. */
+void expect_pmu_type(const struct pmu *pmu);
 
 /* The online CPUs that the PMU serves. Fails the case if its cpus file is malformed. */
 struct cpus core_pmu_cpus(const struct pmu *pmu);

@@ -27,6 +27,7 @@ need_suite
 for machine; do
 	with_fault "$machine" 'real_*'
 	check "$machine fails with every fix reverted" says "$err" '^verdict +FAILED.* missing fixes'
+	check "$machine calls no feature broken for that" never_says "$out" '^not ok [0-9]+ [^f]'
 	check "$machine neither warns, hangs nor crashes" is_unharmed
 done
 
