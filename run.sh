@@ -39,7 +39,6 @@ tmp_is_full() {
 }
 
 cannot_write() {
-	echo 2>/dev/null >>"$file" || tmp_is_full
 	die "cannot write to standard output"
 }
 
@@ -104,10 +103,9 @@ missing_config() {
 
 # stop STATUS: on a signal. It waits for release_signals, lest clean_up miss what was just started.
 stop() {
-	trap '' HUP INT QUIT PIPE TERM USR1
+	trap '' HUP INT QUIT PIPE TERM
 	stopped=${stopped:-$1}
 	[ -z "$holding" ] || return 0
-	[ "$stopped" != unwritten ] || cannot_write
 	exit "$stopped"
 }
 
@@ -120,69 +118,45 @@ release_signals() {
 	[ -z "$stopped" ] || stop "$stopped"
 }
 
-start_timer() {
-	hold_signals
-	sleep "$timeout" &
-	timer=$!
-	release_signals
-	echo $timer 2>/dev/null >"$tmp/timer" || tmp_is_full
-}
-
-# Waits for the program's output to end, or to stall. On a slow machine it may take any time.
-falls_silent() {
-	printed=0
-	while wait $timer 2>/dev/null; do
-		[ "$(wc -c <"$file")" != "$printed" ] || return 0
-		printed=$(wc -c <"$file")
-		start_timer
-		[ ! -s "$tmp/ended" ] || kill -KILL $timer
-	done
-	return 1
-}
-
-copy_output() {
-	trap '' INT QUIT	# bash would let Ctrl-C end tee, which looks like a closed pipe
-	# One at a time: the shell holds a spare descriptor for each, and the limit may be low.
-	exec 6>&-
-	exec <&7 7<&-
-	exec 2>/dev/null
-	[ "$file" = "$tmp/log" ] || exec >/dev/null
-	tee -a "$file" && echo yes >"$tmp/ended"
-	case $? in
-	0) read -r latest <"$tmp/timer" && kill -KILL "$latest" ;;
-	141) kill -PIPE $$ ;;
-	*) kill -USR1 $$ ;;
-	esac
-}
-
 # supervise FILE PROGRAM ARG...: appends its output to FILE, and the log's to ours too.
 # Sets $status, and $trouble to how it ended. Everything is in the background so that traps run.
 supervise() {
-	file=$1
+	file=$1 echo=''
+	[ "$file" != "$tmp/log" ] || echo=yes
 	shift
-	true 2>/dev/null >"$tmp/ended" || tmp_is_full
-	start_timer
 	hold_signals
 	# Both ends are opened here: a child would wait for ever for another that a signal ended.
 	# shellcheck disable=SC2094 # it is a pipe
 	exec 6<>"$tmp/pipe" 7<"$tmp/pipe" 6>"$tmp/pipe"
-	copy_output &
 	"$@" >&6 6>&- 7<&- &
 	running=$!
-	exec 6>&- 7<&-
+	exec 6>&-
+	"$bin/perf_probe_report" relay "$file" "$timeout" $echo <&7 7<&- &
+	exec 7<&-
 	release_signals
-	if falls_silent; then
-		timer=
-		stop_program
-		hung=yes status=124 trouble="hung: it printed nothing for $timeout s"
-	else
-		timer=
+	wait $! 2>/dev/null
+	# The statuses of report/relay.h.
+	case $? in
+	0)
 		wait $running 2>/dev/null
 		status=$? trouble="ended with status $status"
 		[ $status -le 128 ] || trouble="died of signal $((status - 128))"
-		wait
-	fi
+		;;
+	10) tmp_is_full ;;
+	11) cannot_write ;;
+	12) give_up_on_program ;;
+	141) exit 141 ;;
+	*) die "$bin/perf_probe_report ended with status $?; install the suite again" ;;
+	esac
 	running=
+}
+
+give_up_on_program() {
+	stop_program
+	hung=yes status=124 trouble="hung: it printed nothing for $timeout s"
+	# A task that nothing ends would keep the old pipe open.
+	rm "$tmp/pipe"
+	mkfifo "$tmp/pipe" || tmp_is_full
 }
 
 # TERM lets the program remove its cgroup and module; KILL is for one that cannot answer.
@@ -197,9 +171,8 @@ stop_program() {
 }
 
 clean_up() {
-	trap '' HUP INT QUIT PIPE TERM USR1
+	trap '' HUP INT QUIT PIPE TERM
 	[ -z "$running" ] || stop_program
-	[ -z "$timer" ] || kill -KILL "$timer" 2>/dev/null
 	[ -n "$hung" ] || wait 2>/dev/null
 	[ -z "$tmp" ] || rm -rf "$tmp"
 }
@@ -214,8 +187,15 @@ list_cases() {
 	supervise "$names" "$bin/$program" --after 0 --list "$@"
 }
 
-# Writes each program's cases to $tmp/PROGRAM. One that cannot list them is a case itself.
+# distrust TROUBLE: a program that cannot list its cases is a case itself.
+distrust() {
+	echo "$program" >"$tmp/$program" || tmp_is_full
+	echo "$1" >"$tmp/$program.trouble" || tmp_is_full
+}
+
+# Writes each program's cases to $tmp/PROGRAM.
 plan() {
+	damaged="lists no cases: it is damaged, or not one of ours" lists=''
 	for program in $programs; do
 		names=$tmp/$program
 		list_cases "$@"
@@ -225,14 +205,14 @@ plan() {
 			names=$names.all
 			list_cases
 		fi
-		if [ $status = 0 ] &&
-		   { [ ! -s "$names" ] || grep -qvx '[a-z0-9_]\{1,\}' "$names"; }; then
-			status=1 trouble="lists no cases: it is damaged, or not one of ours"
-		fi
-		if [ $status != 0 ]; then
-			echo "$program" >"$tmp/$program" || tmp_is_full
-			echo "$trouble" >"$tmp/$program.trouble" || tmp_is_full
-		fi
+		[ -s "$names" ] || [ $status != 0 ] || status=1 trouble=$damaged
+		[ $status = 0 ] || distrust "$trouble"
+		[ $status != 0 ] || lists="$lists ${names##*/}"
+	done
+	# shellcheck disable=SC2013,SC2086 # lists of words
+	for names in $(cd "$tmp" && grep -lvx '[a-z0-9_]\{1,\}' /dev/null $lists); do
+		program=${names%.all}
+		distrust "$damaged"
 	done
 	# shellcheck disable=SC2086 # a list of words
 	(cd "$tmp" && cat $programs >names) 2>/dev/null || tmp_is_full
@@ -284,7 +264,7 @@ run_program() {
 		supervise "$tmp/log" "$bin/$program" --after "$before" "$@"
 	fi
 	reported=$(grep -c -E '^(not )?ok ' "$tmp/log")
-	if [ $((reported - before)) -lt "$(wc -l <"$tmp/$program")" ]; then
+	if [ $((reported - before)) -lt "$planned" ]; then
 		fail_the_rest
 		status=1
 	fi
@@ -301,13 +281,12 @@ run_program() {
 	esac
 }
 
-tmp='' running='' timer='' hung='' holding='' stopped=''
+tmp='' running='' hung='' holding='' stopped=''
 trap 'stop 129' HUP
 trap 'stop 130' INT
 trap 'stop 131' QUIT
 trap 'stop 141' PIPE
 trap 'stop 143' TERM
-trap 'stop unwritten' USR1
 # shellcheck disable=SC3045 # dash and busybox have it
 [ "$(ulimit -n)" -ge 14 ] || die "cannot open 14 files; raise ulimit -n"
 need_processes 8
@@ -375,8 +354,10 @@ PERF_PROBE_MISSING_CONFIG=$(missing_config)
 export PERF_PROBE_MISSING_CONFIG
 emit "TAP version 13" "1..$(wc -l <"$tmp/names")" \
 	"# perf_probe format: 1" "# perf_probe program: run.sh"
-for program in $programs; do
-	[ ! -s "$tmp/$program" ] || run_program "$@"
+# shellcheck disable=SC2013,SC2086 # lists of words
+for entry in $(cd "$tmp" && grep -Hc '' $programs); do
+	program=${entry%:*} planned=${entry##*:}
+	[ "$planned" = 0 ] || run_program "$@"
 done
 [ -z "$late_trouble" ] || emit "Bail out! $late_trouble"
 "$bin/perf_probe_report" summary "$tmp/log" >&2

@@ -8,6 +8,7 @@
 #include "commands.h"
 #include "judge.h"
 #include "lib/catalog/require.h"
+#include "relay.h"
 #include "text.h"
 
 #define EXIT_FAILED	1
@@ -152,6 +153,9 @@ int main(int argc, char **argv)
 	struct request request = { .style = STYLE_TEXT };
 	int option, nr_logs;
 
+	/* For run.sh: relay FILE SECONDS [echo] */
+	if (argc > 3 && !strcmp(argv[1], "relay"))
+		return relay(argv[2], atoi(argv[3]), argc > 4);
 	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
 		if (option == 'h')
 			return fputs(usage, stdout) < 0;

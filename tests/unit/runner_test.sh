@@ -166,6 +166,9 @@ with_odd_program '' 'both; exec sleep 600'
 check "one that hangs after its last case" bails_out hung
 with_odd_program '' 'for _ in 1 2 3 4 5 6 7 8 9 10 11 12; do echo "# busy"; sleep 0.25; done; both'
 check "one that is slow but keeps printing has not hung" exits 0
+with_odd_program '' 'first; sleep 0.2; pkill -STOP -P $PPID -f "report relay"; sleep 3
+	pkill -CONT -P $PPID -f "report relay"; sleep 0.2; echo "ok 3 odd_second"'
+check "nor has one whose run was suspended" exits 0
 cp "$suite/settings" 'a copy'
 
 # Runs that are stopped

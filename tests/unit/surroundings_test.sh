@@ -78,6 +78,10 @@ for file in programs perf_probe_report settings; do
 	check "an empty $file is named" refused "$file is missing or empty"
 	cp "$suite/$file" copy
 done
+head -c 5000 "$suite/perf_probe_report" >copy/perf_probe_report
+run copy/run.sh --only pmu_sysfs_types
+check "as is a perf_probe_report that is cut short" refused 'perf_probe_report .*install the suite'
+cp "$suite/perf_probe_report" copy
 
 # What a process inherits
 
