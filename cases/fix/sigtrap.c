@@ -64,6 +64,7 @@ static char *share_own_path(void)
 {
 	char *path = shared_alloc(PATH_MAX);
 
+	need_exec_to_keep_events();
 	snprintf(path, PATH_MAX, "%s", (const char *)getauxval(AT_EXECFN));
 	return path;
 }

@@ -59,6 +59,7 @@ static void execute(void *fd)
 {
 	char name[] = "perf_probe", *arguments[] = { name, NULL };
 
+	need_exec_to_keep_events();
 	fexecve(*(int *)fd, arguments, arguments + 1);
 	_exit(1);
 }

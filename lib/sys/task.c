@@ -151,10 +151,17 @@ void do_nothing(void *unused __maybe_unused)
 {
 }
 
+void need_exec_to_keep_events(void)
+{
+	if (getuid() != geteuid() || getgid() != getegid())
+		skip_for_cause("the real and effective IDs differ, so an exec drops every event");
+}
+
 void exec_self(void *unused __maybe_unused)
 {
 	const char *path = (const char *)getauxval(AT_EXECFN);
 
+	need_exec_to_keep_events();
 	if (access(path, R_OK) && errno == EACCES)
 		skip_for_cause("this program cannot be read, so an exec of it drops every event");
 	execl(path, path, "--exit", NULL);

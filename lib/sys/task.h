@@ -31,6 +31,7 @@ work_t do_nothing;
 work_t sleep_for_ever;
 /* The name is "renamed". */
 work_t take_new_name;
+void need_exec_to_keep_events(void);
 /* Becomes this program anew, which exits at once. The second takes the name "renamed" first. */
 work_t exec_self;
 work_t rename_and_exec;

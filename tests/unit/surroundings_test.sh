@@ -133,6 +133,8 @@ as_stranger()
 }
 
 chmod -R a+rX copy
+run setpriv --ruid 65534 sh -p copy/run.sh
+check "a real user other than the effective one fails no case" exits 0
 as_stranger copy/run.sh
 remember_as_usual
 chmod 711 copy/*_test copy/perf_probe_report
