@@ -99,6 +99,8 @@ MODULE_PARM_DESC(last_init, "PMU, 1 if inherited, and the attr in hexadecimal; a
 
 static void probe_event_destroy(struct perf_event *event)
 {
+	/* Without da02f54e81db, the core destroys an event twice if it refuses it. */
+	event->destroy = NULL;
 	module_put(THIS_MODULE);
 }
 
