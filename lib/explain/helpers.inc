@@ -67,6 +67,9 @@ static void drop_capabilities(int paranoid)
 	MUST(syscall(SYS_capset, header, none));
 }
 
+/* charge_rings_to_user: some kernels never give back the allowance for a second mapping. */
+#define charge_rings_to_user(uid) MUST(setresuid(uid, -1, -1))
+
 /* watched: what breakpoints are set on. */
 static long watched[64] __attribute__((aligned(64)));
 

@@ -54,6 +54,7 @@ void charge_rings_to_spare_user(void)
 {
 	if (!has_capability(CAP_SETUID))
 		skip_for_cause("it needs CAP_SETUID, lest it use up this user's locked memory");
+	journal_statement("charge_rings_to_user(%d);", SPARE_UID);
 	need_call(!setresuid(SPARE_UID, -1, -1), "changing the real user");
 }
 

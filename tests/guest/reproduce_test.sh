@@ -12,7 +12,8 @@
 # An open, an ioctl, a mapping, and sequences that go wrong in an errno, a count, a time and poll().
 [ $# -gt 0 ] || set -- alderlake real_output_at_open:fix_output_at_open \
 	real_low_frequency_ioctl:fix_low_frequency_ioctl real_ring_split:fix_ring_split \
-	refuses_rings:base_ring ring_shared_across_cpus:sequence_faults \
+	refuses_rings:base_ring ring_mapped_only_once:sample_ring_mapped_twice \
+	ring_shared_across_cpus:sequence_faults \
 	count_child_dropped_at_exit:sequence_cgroup count_time_while_disabled:sequence_tracepoints \
 	count_software_twice:sequence_breakpoints real_poll_rdnorm:sequence_tracepoints \
 	real_poll_rdnorm:fix_poll_rdnorm
