@@ -97,6 +97,7 @@ EFFECT_RULE(output_goes_to_leader)
 	       "the leader's area is empty");
 	event_open(&software);
 	stray.leader = &software;
+	shows_bug_of("fix_no_aux_leader");
 	expect_open_errno(&stray, EINVAL);
 	software.leader = &tracer;
 	event_set_flag(&software, ATTR_AUX_OUTPUT);

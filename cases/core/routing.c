@@ -142,6 +142,8 @@ EFFECT_RULE(child_runs_on_parents_pmu)
 		event.attr.inherit = 1;
 		leader.attr.inherit = 1;
 		event.leader = i % 2 ? &leader : NULL;
+		if (event.leader)
+			shows_bug_of("fix_inherited_group_pmu");
 		event_open(&leader);
 		event_open(&event);
 		event_open(&anchor);

@@ -119,6 +119,7 @@ RULE(core_pmus_share_out_cpus)
 	static uint8_t owners[MAX_CPUS];
 
 	need_core_pmu();
+	shows_bug_of("fix_counter_subleaf");
 	for_each_core_pmu(pmu) {
 		struct cpus cpus = core_pmu_cpus(pmu);
 

@@ -111,6 +111,7 @@ RULE(batch_ends_at_switch)
 	struct record record;
 	int seen = 0;
 
+	shows_bug_of("fix_batch_at_switch");
 	event_open_ring(&event);
 	while (seen < ENOUGH_SAMPLES) {
 		if (deadline_passed(&deadline))

@@ -100,6 +100,7 @@ RULE(level_delivers_natively)
 
 	if (event.attr.config != PERF_COUNT_HW_CPU_CYCLES)
 		skip_untested("cycles cannot be precise on this PMU");
+	shows_bug_of("fix_ibs_raw_precise");
 	expect_spin_sampled(as_native_cycles(event, variant->pmu));
 }
 

@@ -45,6 +45,8 @@ RULE(amd_forwards_to_ibs)
 	if (row->type != PERF_TYPE_HARDWARE)
 		depend_on("hybrid_%s_%s", row->type == PERF_TYPE_RAW ? "raw" : "cache_count",
 			  next_core_pmu(NULL)->name);
+	if (row->type == PERF_TYPE_RAW)
+		shows_bug_of("fix_ibs_raw_precise");
 	base.attr.type = row->type;
 	base.attr.config = row->config;
 	for (int level = 1; level <= 2; level++) {

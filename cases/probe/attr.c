@@ -233,15 +233,11 @@ RULE(aux_actions_are_refused)
 	struct event control = software_event(PERF_COUNT_SW_DUMMY), event = control;
 	int want = kernel_attr_size() > offsetof(struct attr_tail, aux_action) ? EINVAL : E2BIG;
 
+	shows_bug_of("fix_no_aux_leader");
 	for (int place = 0; place < NR_AUX_ACTIONS; place++) {
-		int error;
-
 		event.tail.aux_action = aux_action_mask(place);
 		set_context("aux_action=%#x", event.tail.aux_action);
-		error = event_try_open(&event);
-		if (!error && event.fd == STDIN_FILENO)
-			depend_on("fix_no_aux_leader");
-		if (error != EOPNOTSUPP)
+		if (event_open_errno(&event) != EOPNOTSUPP)
 			expect_refusal(&control, &event, want);
 	}
 }

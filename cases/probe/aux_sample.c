@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* PERF_SAMPLE_AUX and aux_sample_size, without an AUX tracer. */
 #include <errno.h>
-#include <unistd.h>
 
 #include "lib/checks/recording.h"
 #include "lib/perf/ring.h"
@@ -16,8 +15,7 @@ RULE(aux_sample_needs_leader)
 	need_sample_type(PERF_SAMPLE_AUX);
 	event = control;
 	event.tail.aux_sample_size = 8;
-	if (!event_try_open(&event) && event.fd == STDIN_FILENO)
-		depend_on("fix_no_aux_leader");
+	shows_bug_of("fix_no_aux_leader");
 	expect_refusal(&control, &event, EINVAL);
 	event_open(&leader);
 	control.leader = &leader;

@@ -34,7 +34,7 @@ static void expect_task_record(struct event *event, uint32_t type, struct task_b
 	expect_equal("pid", want.pid, got->pid);
 	expect_equal("tid", want.tid, got->tid);
 	if (type == PERF_RECORD_EXIT && got->ppid == got->pid)
-		depend_on("fix_exit_parent");
+		shows_bug_of("fix_exit_parent");
 	expect_equal("ppid", want.ppid, got->ppid);
 	if (type == PERF_RECORD_FORK)
 		expect_equal("ptid", want.ptid, got->ptid);

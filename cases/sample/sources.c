@@ -163,7 +163,7 @@ RULE(tracepoint_has_raw_data)
 	recording = record_work(&event, touch_and_rename, NULL);
 	record = expect_record(&event, PERF_RECORD_SAMPLE);
 	if (record.sample.id == event_id(&second))
-		depend_on("fix_tracepoint_shared_id");
+		shows_bug_of("fix_tracepoint_shared_id");
 	expect_sample_id(&recording, &record);
 	expect(memmem(record.sample.raw.data, record.sample.raw.count, "renamed",
 		      sizeof("renamed")),

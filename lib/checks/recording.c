@@ -105,6 +105,9 @@ void expect_sample_id(const struct recording *recording, const struct record *re
 	expect_field(recording, record, PERF_SAMPLE_CPU, "cpu", recording->cpu, got->cpu);
 	expect_field(recording, record, PERF_SAMPLE_CPU, "the word after cpu", 0,
 		     got->cpu_reserved);
+	if (sample_type & PERF_SAMPLE_TIME && recording->event->attr.precise_ip &&
+	    !recording->event->attr.use_clockid)
+		shows_bug_of("fix_pebs_time");
 	if (sample_type & PERF_SAMPLE_TIME)
 		expect_in_window(&recording->window, field_of(recording, record, "time"),
 				 got->time);

@@ -168,6 +168,15 @@ void depend_on(const char *format, ...)
 		fail("it uses what %s found broken", needed->name);
 }
 
+void shows_bug_of(const char *fix_case)
+{
+	struct test_case *other = find_case(fix_case);
+
+	expect(other && other->fix, "the case names %s, which is no fix's case", fix_case);
+	if (!running->fix)
+		outbox->dependencies.same_bug = other;
+}
+
 void effect_observed(void)
 {
 	if (!outbox->result.given)

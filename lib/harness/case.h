@@ -65,6 +65,11 @@ void __noreturn __printf(1, 2) pass_absent(const char *format, ...);
  * is broken too, it skips and names that one: one cause gives one failure.
  */
 void __printf(1, 2) depend_on(const char *name, ...);
+/*
+ * From here on, the running case fails on a kernel that lacks the fix of the named case. Its
+ * feature is broken there, but that fails the run only if the missing fix does.
+ */
+void shows_bug_of(const char *fix_case);
 const char *running_case_name(void);
 /* After its verdict, the case's events stay open until the runner has been through after_case(). */
 void linger_after_case(void);

@@ -47,6 +47,7 @@ struct mailbox {
 	struct dependencies {
 		struct test_case *cases[MAX_DEPENDENCIES];
 		unsigned int count;
+		struct test_case *same_bug;	/* a fix's case */
 	} dependencies;
 };
 

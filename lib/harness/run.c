@@ -135,6 +135,19 @@ static void blame_dependency(struct test_case *test, const struct dependencies *
 	}
 }
 
+static void follow_missing_fix(struct result *result, struct test_case *fix_case)
+{
+	size_t used = strlen(result->reason);
+
+	if (!fix_case || result->outcome != OUTCOME_FAIL)
+		return;
+	run_case(fix_case);
+	if (fix_case->result->word != WORD_MISSING)
+		return;
+	result->outcome = fix_case->result->outcome;
+	snprintf(result->reason + used, REASON_SIZE - used, "; see %s", fix_case->name);
+}
+
 void excuse_if_known(struct test_case *test)
 {
 	const struct known *entry = known_find(test->name);
@@ -177,6 +190,8 @@ void run_case(struct test_case *test)
 	/* A warning is a failure wherever it comes from. */
 	if (ending != ENDED_WITH_WARNING)
 		blame_dependency(test, &dependencies);
+	if (ending == ENDED_BY_ITSELF)
+		follow_missing_fix(test->result, dependencies.same_bug);
 	test->is_being_judged = false;
 	if (test->fix && !test->result->cause)
 		judge_fix(test->fix, test->result, ending);

@@ -22,12 +22,17 @@ is_unharmed()
 		never_says "$out" 'the kernel warned or oopsed|the case hung'
 }
 
+unexplained_failures()
+{
+	awk 'failed && !/; see fix_[a-z0-9_]+$/; { failed = /^not ok/ && $4 !~ /^fix_/ }' "$out"
+}
+
 need_suite
 [ $# -gt 0 ] || set -- alderlake zen4
 for machine; do
 	with_fault "$machine" 'real_*'
 	check "$machine fails with every fix reverted" says "$err" '^verdict +FAILED.* missing fixes'
-	check "$machine calls no feature broken for that" never_says "$out" '^not ok [0-9]+ [^f]'
+	check "$machine traces each broken feature to a fix" same "$(unexplained_failures)" ''
 	check "$machine neither warns, hangs nor crashes" is_unharmed
 done
 
@@ -49,6 +54,17 @@ check "a missing fix breaks no feature that merely uses it" \
 check "and those cases name it" says "$out" 'untested.* it relies on b9c44b91476b'
 
 guest_tools gcc tools/profile_all.c
+echo 'fix_* not backported' >"$tmp/files/known"
+with_fault icelake real_pebs_time --files "$tmp/files" --command "
+	./run.sh --only 'precise_clock_?_*'; echo claimed \$?
+	./run.sh --only 'precise_clock_?_*' --known /known; echo excused \$?"
+check "a feature that a missing fix breaks fails the run" says "$out" '^claimed 1'
+check "unless that fix is excused" says "$out" '^excused [04]'
+check "and is broken all the same" says "$out" '^# \[precise_ip_1 broken\].*; see fix_pebs_time$'
+
+with_fault icelake real_destroyed_twice -- --only 'core_no_*'
+check "the test module survives a core that destroys an event twice" exits 0
+
 with_fault icelake text_poke_size_accumulates --files "$tmp/files" \
 	--command "profile_all ./run.sh --only 'probe_text_poke*'"
 check "a profiler that trips a known bug fails no case" exits 0
