@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# usage: machines_test.sh [rest | MACHINE[@RELEASE]...]
+# usage: machines_test.sh [rest] [MACHINE[@RELEASE]...]
 #
 # The suite gives the right verdicts on most machines, and on old and new kernels. "rest" stands
 # for the other machines.
@@ -91,7 +91,7 @@ if [ $# = 0 ]; then
 	mapfile -t machines < <(all_machines | grep -vxF "$(printf '%s\n' "${rest[@]}")")
 	set -- "${machines[@]}" x86@5.10 x86@6.1 x86@newest biglittle@6.1
 elif [ "$1" = rest ]; then
-	set -- "${rest[@]}"
+	set -- "${rest[@]}" "${@:2}"
 fi
 for each; do
 	test_machine "$each"
