@@ -40,6 +40,11 @@ row()
 	"${@:2}" || exit
 }
 
+with_tracefs()
+{
+	unshare -m sh -c 'mount -t tracefs tracefs /sys/kernel/tracing 2>/dev/null; "$@"' sh "$@"
+}
+
 # in_guest PROGRAM MACHINE OPTION...: a plain run, without the disruptive cases.
 in_guest()
 {
@@ -66,9 +71,9 @@ make_large_sysfs
 measure=$tmp/files/bin/measure
 
 row 'this kernel' "$measure" "$suite/run.sh"
-row 'this kernel, with tracefs' unshare -m \
-	sh -c 'mount -t tracefs tracefs /sys/kernel/tracing 2>/dev/null; "$@"' sh "$measure" "$suite/run.sh"
+row 'this kernel, with tracefs' with_tracefs "$measure" "$suite/run.sh"
 row 'this kernel, the fixes alone' "$measure" "$suite/fix_test"
+row 'this kernel, the sequences alone' with_tracefs "$measure" "$suite/sequence_test"
 row "this kernel, $NR_PMUS PMUs in sysfs" env PERF_PROBE_SYSFS="$tmp/sys" "$measure" "$suite/run.sh"
 row 'icelake guest' in_guest run.sh icelake
 row 'icelake guest, the fixes alone' in_guest fix_test icelake
