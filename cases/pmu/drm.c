@@ -47,7 +47,9 @@ EFFECT_RULE(cards_lead_to_pmus)
 		       card->pmu_name, stray->name);
 		if (!pmu)
 			continue;
+		set_context("%s", card->name);
 		expect_pmu_type(pmu);
+		set_context("%s", "");
 		expect(pmu_has_file(pmu, "events", ""), "%s: %s has no events directory",
 		       card->name, pmu->name);
 		nr_found++;

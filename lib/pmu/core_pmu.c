@@ -49,7 +49,8 @@ void expect_pmu_type(const struct pmu *pmu)
 {
 	if (pmu->has_type)
 		return;
-	if (!pmu_has_file(pmu, ".", "type"))
+	/* That bug hides the type of every PMU without address filters. */
+	if (!pmu_find("software"))
 		depend_on("fix_pmu_type_hidden");
 	fail("%s/type: wanted a decimal number", pmu->name);
 }
