@@ -56,8 +56,7 @@ static void need_field(uint64_t bit)
 
 	if (bit & ARCH_FIELDS)
 		need_registers();
-	if (is_always_zero(bit))
-		skip_untested("this kernel cannot look a page up for a sample (no HAVE_GUP_FAST)");
+	skip_if_always_zero(bit);
 	if (event_open_errno(&event) != EINVAL)
 		return;
 	while (field->bit != bit)

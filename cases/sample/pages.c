@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "lib/checks/fields.h"
 #include "lib/perf/ring.h"
 #include "lib/sys/arch.h"
 #include "lib/sys/work.h"
@@ -26,6 +27,7 @@ RULE(page_appears_at_any_address)
 	struct event after = fault_event(PERF_SAMPLE_ADDR | SIZES), before = after;
 
 	need_sample_type(SIZES);
+	skip_if_always_zero(PERF_SAMPLE_DATA_PAGE_SIZE);
 	before.attr.config = PERF_COUNT_SW_PAGE_FAULTS;
 	event_start(&before);
 	event_start(&after);

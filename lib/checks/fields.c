@@ -42,7 +42,7 @@ struct event fields_event(uint64_t sample_type)
 }
 
 /* On these architectures a kernel may lack HAVE_GUP_FAST, and then writes 0 for every page. */
-bool is_always_zero(uint64_t bit __maybe_unused)
+static bool is_always_zero(uint64_t bit __maybe_unused)
 {
 #if defined(__arm__) || defined(__riscv)
 	struct event event = fields_event(bit);
@@ -57,6 +57,12 @@ bool is_always_zero(uint64_t bit __maybe_unused)
 #else
 	return false;
 #endif
+}
+
+void skip_if_always_zero(uint64_t bit)
+{
+	if (is_always_zero(bit))
+		skip_untested("this kernel cannot look a page up for a sample (no HAVE_GUP_FAST)");
 }
 
 uint64_t available_fields(void)

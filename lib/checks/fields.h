@@ -19,7 +19,7 @@ struct fault_sample {
 /* fault_event(), with the masks and sizes that those fields need. */
 struct event fields_event(uint64_t sample_type);
 /* For a field that needs the page tables, on a kernel that cannot look. */
-bool is_always_zero(uint64_t bit);
+void skip_if_always_zero(uint64_t bit);
 /* The fields that such an event may have on this kernel, with our privilege. */
 uint64_t available_fields(void);
 
