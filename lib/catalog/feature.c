@@ -276,6 +276,8 @@ const struct feature features[] = {
 	    SINCE("4.9", NULL)),
 	ROW("compat_calls", "law", "A 32-bit caller gets the answers that a 64-bit one gets",
 	    "CONFIG_IA32_EMULATION", SINCE("3.17", NULL)),
+	ROW("filter_padding", "law", "A filter's pattern matches nothing behind a string's end",
+	    "CONFIG_FTRACE", NEVER),
 	ROW("cgroup_time", "law", "The times of an event on a cgroup start as it is enabled",
 	    "CONFIG_CGROUPS CONFIG_CGROUP_PERF", NEVER),
 
