@@ -7,6 +7,8 @@ set -euo pipefail
 unset CDPATH PERF_PROBE_REQUIRE PERF_PROBE_KNOWN PERF_PROBE_SEED PERF_PROBE_SEQUENCES
 top=$(dirname "$(dirname "$(readlink -f "$0")")")
 faults=$top/tests/faults
+# shellcheck source=tests/guests.sh
+. "$top/tests/guests.sh"
 
 FAULTS_PER_GUEST=40
 SECONDS_PER_RUN=90
@@ -107,7 +109,7 @@ describe_run()
 	control=sound-${machine[$1]}-${command#./}
 	# With --only, a sequence fails even if it only trips over a missing fix.
 	[ -z "$sequences" ] || command='./run.sh --only=sequence_*'
-	if is_revert "$1" || [ "${program[$1]}" = settings_test ]; then
+	if is_revert "$1" || [[ ${program[$1]} =~ ^(settings|law)_test$ ]]; then
 		command+=' --disruptive'
 		control+=-disruptive
 	fi
@@ -133,18 +135,26 @@ file_runs()
 		END		{ if (label) end_run("crashed") }'
 }
 
+# vm MACHINE[@newest] OPTION...: with the faults compiled in.
+vm()
+{
+	local kernel=()
+
+	[[ $1 != *@newest ]] || kernel=(--kernel "$(newest_release)")
+	"$top/vm/run.sh" --machine "${1%@*}" "${kernel[@]}" --prepare "$faults/prepare.sh" "${@:2}"
+}
+
 # boot MACHINE RUNS OPTION...: RUNS are lines for guest.sh.
 boot()
 {
 	local dir
 
-	[ -z "$rough" ] || ! grep -q "^$1 .*pmu_model=" "$top/vm/machines" || set -- "$@" "$rough"
+	[ -z "$rough" ] || ! is_modelled "${1%@*}" || set -- "$@" "$rough"
 	dir=$(mktemp -d -p "$tmp")
 	mkdir "$dir/files"
 	cp "$faults/guest.sh" "$dir/files/"
 	printf '%s\n' "$2" >"$dir/files/runs"
-	"$top/vm/run.sh" --machine "$1" --prepare "$faults/prepare.sh" --files "$dir/files" \
-		--timeout $((SECONDS_PER_RUN * FAULTS_PER_GUEST)) "${@:3}" \
+	vm "$1" --files "$dir/files" --timeout $((SECONDS_PER_RUN * FAULTS_PER_GUEST)) "${@:3}" \
 		--command "PERF_PROBE_DISRUPTIVE=0 sh /guest.sh $SECONDS_PER_RUN </runs" 2>"$dir/stderr" |
 		file_runs || cat "$dir/stderr" >&2
 }
@@ -315,8 +325,7 @@ mkdir "$tmp/results"
 # The machine with the most faults first, so that no long job starts last.
 machines=$(printf '%s\n' "${machine[@]}" | sort | uniq -c | sort -rn | awk '{ print $2 }')
 for each in $machines; do
-	"$top/vm/run.sh" --machine "$each" --prepare "$faults/prepare.sh" --no-module \
-		--build-only || exit
+	vm "$each" --no-module --build-only || exit
 done
 for each in $machines; do
 	score_machine "$each"

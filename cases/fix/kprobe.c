@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Fixes of how the kprobe PMU finds a function by its name. */
+/* Fixes of how a kprobe finds a function by its name, and that function's arguments. */
 #include <errno.h>
 
+#include "lib/checks/arguments.h"
 #include "lib/pmu/module.h"
 #include "lib/pmu/probes.h"
+#include "lib/sys/arch.h"
 #include "lib/sys/kernel.h"
+#include "lib/sys/tracefs.h"
 #include "test_modules/probe_pmu.h"
 
 /* The name of many sysfs attributes' functions, one of them perf's own. */
@@ -83,4 +86,20 @@ FIX(kprobe_module_prefix, {
 })
 {
 	expect_function_found(PROBE_MODULE ":" MODULE_FUNCTION);
+}
+
+/* $argN follows the kernel's own calling convention. */
+FIX(kprobe_argument_order, {
+	.hash = "2356bb4b8221",
+	.subject = "tracing/kprobes, x86/ptrace: Fix regs argument order for i386",
+	.repairs = { "3c88ee194c28 x86: ptrace: Add function argument access API" },
+	.release = "5.9",
+	.symptom = "On i386, a kprobe's $arg2 and $arg3 are swapped.",
+	.options = "CONFIG_KPROBES CONFIG_KPROBE_EVENTS",
+	.harm = HARM_CHANGES_MACHINE,
+})
+{
+	if (!ARCH_IS_X86 || kernel_word_size() != 4)
+		skip_untested("the fix is in i386's code");
+	run_with_own_trace_event(expect_arguments_of_write);
 }

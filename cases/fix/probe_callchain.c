@@ -64,6 +64,30 @@ FIX(tracepoint_ip_twice, {
 		     "the callchain's first two entries are equal");
 }
 
+/* A tracepoint's sample has the registers of the place where it was hit. */
+FIX(tracepoint_registers, {
+	.hash = "9a7e8ec0d4cc",
+	.subject = "riscv: perf: Fix callchain parse error with kernel tracepoint events",
+	.repairs = { "178e9fc47aae perf: riscv: preliminary RISC-V support" },
+	.release = "6.4",
+	.symptom = "On RISC-V, a tracepoint's sample has no address, and passes for user mode.",
+	.options = "CONFIG_FTRACE",
+})
+{
+	struct record record;
+	struct event event;
+
+	if (!ARCH_IS_RISCV)
+		skip_untested("the fix is in RISC-V's code");
+	event = rename_event(PERF_SAMPLE_IP | PERF_SAMPLE_RAW);
+	event_start(&event);
+	rename_self("renamed");
+	record = expect_record(&event, PERF_RECORD_SAMPLE);
+	expect_fixed(record.sample.ip, "a tracepoint's sample has the IP 0");
+	expect_equal("its mode", PERF_RECORD_MISC_KERNEL,
+		     record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK);
+}
+
 /* A uprobe on a function's first instruction has the function's caller in its callchain. */
 FIX(uprobe_caller, {
 	.hash = "cfa7f3d2c526",

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Fixes of how many samples an event may take between two ticks. */
+/* Fixes of how many samples an event may take between two ticks, and of how it goes on. */
 #include <limits.h>
 #include <sys/param.h>
 #include <time.h>
 
 #include "lib/catalog/fix.h"
+#include "lib/checks/smoke.h"
 #include "lib/perf/ring.h"
+#include "lib/pmu/core_pmu.h"
+#include "lib/sys/arch.h"
 #include "lib/sys/setting.h"
 #include "lib/sys/work.h"
 
@@ -113,4 +116,68 @@ FIX(throttled_early, {
 		skip_untested("the machine is too slow to take 3 samples in a tick");
 	expect_fixed(seen.earliest > 2,
 		     "with a limit of 2 for each tick, the second sample was throttled");
+}
+
+static void work_for_record(struct event *event, uint32_t type)
+{
+	expect(record_arrives(event, type, spin_once, NULL), "%s: no %s record arrives",
+	       event_describe(event), record_type_name(type));
+}
+
+/*
+ * The driver deals out all counters anew for an event that has never had one. The sampler then
+ * moves to the one that its predecessor left, with a value that is far from any overflow.
+ * False if it was no longer throttled by then.
+ */
+static bool move_while_throttled(struct event *sampler, const struct pmu *pmu)
+{
+	struct event newcomer = cycles_event(pmu), predecessor = counting(cpu_wide(newcomer));
+	struct record record;
+	bool in_time;
+
+	predecessor.attr.pinned = 1;
+	*sampler = cpu_wide(cycles_sampling_event(pmu, 0));
+	sampler->attr.pinned = 1;
+	event_open(&predecessor);
+	event_open(&newcomer);
+	event_start(sampler);
+	event_count(sampler);
+	event_close(&predecessor);
+	ring_discard(sampler);
+	work_for_record(sampler, PERF_RECORD_THROTTLE);
+	event_enable(&newcomer);
+	in_time = !next_record_of(sampler, PERF_RECORD_UNTHROTTLE, &record);
+	if (in_time)
+		work_for_record(sampler, PERF_RECORD_UNTHROTTLE);
+	else
+		event_close(sampler);
+	event_close(&newcomer);
+	return in_time;
+}
+
+/* An event that gets another counter while it is throttled goes on from where it was. */
+FIX(throttled_and_moved, {
+	.hash = "f1cac6ac62d2",
+	.subject = "x86/perf: Make sure to program the counter value for stopped events on migration",
+	.repairs = { "a4eaf7f14675 perf: Rework the PMU methods" },
+	.release = "7.0",
+	.symptom = "On x86, a throttled event that changes counters goes on from a stale value.",
+	.harm = HARM_CHANGES_MACHINE,
+})
+{
+	const struct pmu *pmu;
+	struct event sampler;
+	bool in_time;
+
+	if (!ARCH_IS_X86)
+		skip_untested("the fix is in x86's driver");
+	pmu = need_usable_core_pmu();
+	need_sampling(pmu);
+	change_setting(SAMPLE_RATE, ticks_per_second());
+	do {
+		in_time = move_while_throttled(&sampler, pmu);
+	} while (repeat_if(!in_time, "the tick ended the throttling first"));
+	expect_fixed(event_count(&sampler) < ENDLESS_PERIOD, "its count has jumped to %#llx",
+		     (unsigned long long)event_count(&sampler));
+	expect_sample_from_work(&sampler);
 }

@@ -29,6 +29,13 @@ ASM_FUNCTION(starts_with_long_nop, "");
 ASM_FUNCTION(hit_breakpoint, "");
 #endif
 
+/* The exchange has the opcode of NOP. It gives 2. */
+#if ARCH_IS_X86_64
+ASM_FUNCTION(exchanges_at_12, "nop; mov $1, %eax; mov $2, %r8d; xchg %rax, %r8; ret");
+#else
+ASM_FUNCTION(exchanges_at_12, "");
+#endif
+
 static void keep_only_perfmon(void)
 {
 	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
@@ -197,6 +204,28 @@ FIX(uprobe_long_nop, {
 	event_enable(&event);
 	starts_with_long_nop();
 	expect_equal("the count of hits", 1, event_count(&event));
+}
+
+/* Only a NOP is taken for one. */
+FIX(uprobe_exchange, {
+	.hash = "8a5c6cbfe4a3",
+	.subject = "x86/insn,uprobes,alternative: Unify insn_is_nop()",
+	.release = "6.19",
+	.symptom = "A uprobe on xchg %rax,%r8 leaves the instruction out.",
+	.options = "CONFIG_UPROBE_EVENTS",
+})
+{
+	struct event event;
+	uintptr_t result;
+
+	if (!ARCH_IS_X86_64)
+		skip_untested("the fix is in x86-64's code");
+	event = uprobe_at((const char *)exchanges_at_12 + 12, 0);
+	start_counting(&event);
+	result = exchanges_at_12();
+	expect_equal("the count of hits", 1, event_count(&event));
+	expect_fixed(result != 1, "with a probe on it, XCHG exchanges nothing");
+	expect_equal("the result", 2, result);
 }
 
 static int trap_code;

@@ -23,4 +23,10 @@
 #define ARCH_IS_ARM64	false
 #endif
 
+#ifdef __riscv
+#define ARCH_IS_RISCV	true
+#else
+#define ARCH_IS_RISCV	false
+#endif
+
 #endif

@@ -8,8 +8,11 @@ here=$(dirname "$0")
 # shellcheck source=vm/edit.sh
 . "$here/../../vm/edit.sh"
 
+# The anchors fit 6.12, but for those whose machine ends in "@newest".
+kernel=@newest
+! source_has Makefile '^PATCHLEVEL = 12$' || ! source_has Makefile '^VERSION = 6$' || kernel=
 machines=$(awk -v arch="$KERNEL_ARCH" '$3 == arch { printf "|%s", $1 }' "$here/../../vm/machines")
-EDIT_MACHINES="^(${machines#|})\$" edit_apply "$here"/*.faults "$here"/fix/*.faults
+EDIT_MACHINES="^(${machines#|})$kernel\$" edit_apply "$here"/*.faults "$here"/fix/*.faults
 
 grep -rl PERF_FAULT_ . | while read -r file; do
 	edit_prepend "$file" "$(

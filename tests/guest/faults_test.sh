@@ -14,11 +14,11 @@ sed -n 's/^\tROW("\([a-z0-9_]*\)".*/\1/p' "$top/lib/catalog/feature.c" >"$tmp/fe
 check "the edits that share a name describe one fault" \
 	same "$(sort -u "$tmp/faults" | cut -d' ' -f1 | uniq -d)" ""
 
-# No guest has a GPU. The faults' kernel lacks deferred callchains, and has the others' bugs.
+# No guest has a GPU. The faults' kernel has the others' bugs.
 check "every feature that can work has a fault that breaks it" same "$(
 	awk 'NR == FNR { if ($5 == "no") broken[$2]; next } !($1 in broken) { print $1 }' \
 		"$tmp/faults" "$tmp/features" | sort | paste -sd' '
-)" "bpf_read_value cgroup_time deferred_callchain late_sibling pmu_drm rdpmc_reset $(
+)" "bpf_read_value cgroup_time filter_padding late_sibling pmu_drm rdpmc_reset $(
 	)sample_stack_zero wakeup_samples"
 
 # A copy of the score, with a guest whose runs end as their faults' names say.
@@ -26,6 +26,7 @@ mkdir -p "$tmp/copy/tests/faults/fix" "$tmp/copy/vm"
 : >"$tmp/copy/tests/faults/fix/none.faults"
 cp "$top/vm/stanzas.awk" "$tmp/copy/vm/"
 cp "$top/tests/score.sh" "$tmp/copy/tests/"
+: >"$tmp/copy/tests/guests.sh"
 cp "$top/tests/faults/list.awk" "$top/tests/faults/guest.sh" "$tmp/copy/tests/faults/"
 for name in seen unseen unreached elsewhere expected warns crashes hangs dies seen_later; do
 	printf 'name: %s\nfeature: mine\nmachine: any\nsymptom: None.\n\n' $name
@@ -82,6 +83,7 @@ run "$score" seen nothing
 check "a glob that matches nothing is a usage error" exits 2
 
 # With two of the refusals; tests/long/score_test.sh has every fault.
-mapfile -t reverts < <(awk '$6 == "fix_test" && $3 != "biglittle" { print $1 }' "$tmp/faults")
+mapfile -t reverts < <(awk 'NR == FNR { if ($3 == "x86_64") is_built[$1]; next }
+	$6 == "fix_test" && $3 in is_built { print $1 }' "$top/vm/machines" "$tmp/faults")
 check_noticed --quick "${reverts[@]}" refuses_{breakpoints,rings}
 finish
