@@ -5,6 +5,7 @@
  */
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/explain/reproducer.h"
 #include "lib/explain/trace.h"
@@ -80,6 +81,8 @@ int main(int argc, char **argv)
 	/* For the cases that need an exec. */
 	if (argc == 2 && !strcmp(argv[1], "--exit"))
 		return 0;
+	if (argc == 2 && !strcmp(argv[1], "--exec-again"))
+		return execl(argv[0], argv[0], "--exit", NULL);
 	for (size_t i = 0; argc > 1 && i < ARRAY_SIZE(commands); i++)
 		if (!strcmp(argv[1], commands[i].name))
 			return commands[i].main(argc - 1, argv + 1);

@@ -37,6 +37,7 @@ enum probe_tracer_config {
 	PROBE_READS_FILTER_ACTION,
 	PROBE_READS_FILTER_START,
 	PROBE_READS_FILTER_SIZE,
+	PROBE_READS_STOPS,	/* how often the core has stopped it while it kept the CPU */
 	PROBE_READS_MAPPINGS,	/* those that the core has announced and not withdrawn */
 };
 

@@ -111,6 +111,8 @@ static void tracer_stop(struct perf_event *event, int flags)
 {
 	if (flags & PERF_EF_PAUSE)
 		note_pause(event, true);
+	if (event->attr.config == PROBE_READS_STOPS)
+		local64_inc(&event->count);
 }
 
 /* Only a start loads new filters, so a count shows whether the core has restarted the event. */

@@ -3,10 +3,12 @@
 #include <errno.h>
 #include <poll.h>
 
+#include "lib/checks/smoke.h"
 #include "lib/perf/aux_area.h"
 #include "lib/perf/ring.h"
 #include "lib/pmu/test_pmu.h"
 #include "lib/sys/privilege.h"
+#include "lib/sys/work.h"
 
 #define READ_WRITE	(PROT_READ | PROT_WRITE)
 
@@ -34,7 +36,7 @@ static void trace_once(const struct event *event)
 
 static struct aux_body next_chunk(struct event *event)
 {
-	return *(const struct aux_body *)expect_record(event, PERF_RECORD_AUX).body;
+	return *(const struct aux_body *)expect_tracer_record(event, PERF_RECORD_AUX);
 }
 
 static void expect_trace(const struct tracer *tracer, uint64_t from, uint64_t to)
@@ -82,6 +84,7 @@ RULE(full_area_truncates)
 	expect_equal("revents", POLLIN, event_poll(&tracer.event, POLLIN));
 	trace_once(&tracer.event);
 	expect_equal("aux_head of a full area", chunk.size, tracer.event.page->aux_head);
+	expect_equal("revents once more", POLLIN, event_poll(&tracer.event, POLLIN));
 	expect_trace(&tracer, 0, chunk.size);
 }
 
@@ -155,6 +158,7 @@ static void expect_area_refused(int error, const char *area)
 RULE(area_is_as_announced)
 {
 	struct event event = tracer_event(PROBE_TRACES);
+	const uint8_t *first;
 	struct tracer tracer;
 
 	charge_rings_to_spare_user();
@@ -165,9 +169,14 @@ RULE(area_is_as_announced)
 	event.page->aux_size = USUAL_AUX_SIZE;
 	event.page->aux_offset += getpagesize();
 	expect_area_refused(map_behind_ring(&event, USUAL_AUX_SIZE), "not at aux_offset");
-	event_map_aux(&event, READ_WRITE);
+	event.page->aux_offset = getpagesize();
+	expect_area_refused(perf_call_errno(mmap(NULL, USUAL_AUX_SIZE, READ_WRITE, MAP_SHARED,
+						 event.fd, getpagesize()) == MAP_FAILED),
+			    "within the ring");
+	first = event_map_aux(&event, READ_WRITE);
 	expect_area_refused(event_try_map_aux(&event, 2 * USUAL_AUX_SIZE), "a second, larger area");
 	tracer = (struct tracer){ event, event_map_aux(&event, READ_WRITE) };
+	munmap((void *)first, USUAL_AUX_SIZE);
 	trace_once(&event);
 	expect_trace(&tracer, 0, 8);
 }
@@ -231,6 +240,51 @@ RULE(unmapping_stops_the_trace)
 	expect_no_record(&tracer.event, PERF_RECORD_AUX);
 }
 
+static void expect_stops_at(const struct event *tracer, const void *mapping, size_t size)
+{
+	uint64_t before = event_count(tracer);
+
+	munmap((void *)mapping, size);
+	expect(event_count(tracer) > before, "%s: the driver is not told to stop",
+	       event_describe(tracer));
+}
+
+/* The driver is stopped before its area or its ring goes. Other events in that ring are not. */
+RULE(unmapping_stops_the_driver)
+{
+	struct event on_task = tracer_event(PROBE_READS_STOPS);
+	struct event events[] = { on_task, cpu_wide(on_task) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
+		struct tracer tracer = open_tracer(events[i], 0, READ_WRITE);
+		struct event guest = counting(i ? cpu_wide(fault_event(0)) : fault_event(0));
+		uint64_t before;
+
+		event_open(&guest);
+		expect_set_output(&guest, &tracer.event, 0);
+		event_enable(&tracer.event);
+		expect_stops_at(&tracer.event, tracer.area, USUAL_AUX_SIZE);
+		before = event_count(&guest);
+		touch_page();
+		expect(event_count(&guest) > before, "another event in its ring has stopped too");
+		expect_stops_at(&tracer.event, tracer.event.page,
+				getpagesize() + tracer.event.ring_size);
+	}
+}
+
+/* A driver knows how many mappings there are, also after one has moved. */
+RULE(driver_follows_a_move)
+{
+	struct event event = tracer_event(PROBE_READS_MAPPINGS);
+	size_t size = 2 * getpagesize();
+
+	event_open(&event);
+	event_map(&event, 1);
+	expect(mremap(event.page, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, shared_alloc(size)) !=
+	       MAP_FAILED, "mremap: wanted success, got %s", errno_name(errno));
+	expect_equal("the mappings that the driver knows of", 1, event_count(&event));
+}
+
 TOPIC(&test_module)
 {
 	add_case("aux_area", &records_describe_the_data, "aux_records");
@@ -239,6 +293,8 @@ TOPIC(&test_module)
 	add_case("aux_area", &skipped_bytes_have_no_record, "aux_skipped");
 	add_case("aux_area", &area_is_as_announced, "aux_mapping");
 	add_case("aux_area", &unmapping_stops_the_trace, "aux_unmapped");
+	add_case("aux_area", &unmapping_stops_the_driver, "aux_driver_stopped");
+	add_case("aux_area", &driver_follows_a_move, "aux_driver_moved");
 	add_case("aux_area", &area_needs_tracer_and_ring, "aux_no_tracer");
 	add_case("aux_area", &area_can_be_moved, "aux_moved");
 	add_case("aux_area", &half_an_area_wakes_reader, "aux_half_full");

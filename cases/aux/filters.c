@@ -46,8 +46,9 @@ EFFECT_RULE(kernel_filter_reaches_driver)
 	expect_equal("the size", 48, driver_gets(PROBE_READS_FILTER_SIZE, "filter 0x7000/48"));
 	expect_equal("the action", FILTER, driver_gets(PROBE_READS_FILTER_ACTION, "filter 1/1"));
 	expect_equal("the action", START, driver_gets(PROBE_READS_FILTER_ACTION, "start 0x7000"));
-	expect_equal("the action, among blanks", STOP,
-		     driver_gets(PROBE_READS_FILTER_ACTION, " stop  0x7000\n"));
+	expect_equal("the action", STOP, driver_gets(PROBE_READS_FILTER_ACTION, "stop 0x7000"));
+	expect_equal("the start, among blanks", 0x7000,
+		     driver_gets(PROBE_READS_FILTER_START, " stop  0x7000\n"));
 	effect_observed();
 }
 
@@ -79,6 +80,8 @@ RULE(file_filter_follows_mapping)
 	expect_equal("the start before the file is mapped", 0, event_count(&event));
 	address = map_filtered_page(fd);
 	expect_equal("the start", address, event_count(&event));
+	need_call(mmap(NULL, 1, PROT_READ, MAP_PRIVATE, fd, getpagesize()) != MAP_FAILED, "mmap");
+	expect_equal("the start once it is mapped as data too", address, event_count(&event));
 }
 
 /* The driver gets the part of the range that is mapped, whichever of the two came first. */
@@ -109,6 +112,21 @@ RULE(file_filter_is_cut_to_mapping)
 	}
 }
 
+/* A new filter leaves nothing of the old one's range, and a refused one leaves all of it. */
+RULE(filter_can_be_replaced)
+{
+	for (int reads = PROBE_READS_FILTER_START; reads <= PROBE_READS_FILTER_SIZE; reads++) {
+		struct event event = start_filtered(reads, 0, "filter 48/48");
+		char filter[64];
+
+		expect_ioctl(&event, SET_FILTER, "start 1,stop 2", EOPNOTSUPP);
+		expect_equal("the range after a refusal", 48, event_count(&event));
+		sprintf(filter, "start 8@/proc/self/fd/%d", make_elf_file(NULL, 0));
+		expect_ioctl(&event, SET_FILTER, filter, 0);
+		expect_equal("the range in a file that is not mapped", 0, event_count(&event));
+	}
+}
+
 /* A child's copy of the event has its parent's filter, which no mapping of a file changes. */
 RULE(kernel_filter_is_inherited)
 {
@@ -134,10 +152,12 @@ RULE(file_filter_ends_at_exec)
 	uintptr_t address = map_filtered_page(fd);
 	pid_t child = start_traced_child(exec_self, NULL);
 	struct event event = start_filtered(PROBE_READS_FILTER_START, child, filter);
+	struct event size = start_filtered(PROBE_READS_FILTER_SIZE, child, filter);
 
 	expect_equal("the start", address, driver_gets(PROBE_READS_FILTER_START, filter));
 	run_to_exec(child);
 	expect_equal("the start after an exec", 0, event_count(&event));
+	expect_equal("the size after it", 0, event_count(&size));
 }
 
 /* A filter that is incomplete, or names no plain file, is refused. */
@@ -170,6 +190,7 @@ TOPIC(&test_module)
 	add_case("address_filter", &kernel_filter_reaches_driver, "aux_filter_kernel");
 	add_case("address_filter", &file_filter_follows_mapping, "aux_filter_file");
 	add_case("address_filter", &file_filter_is_cut_to_mapping, "aux_filter_cut");
+	add_case("address_filter", &filter_can_be_replaced, "aux_filter_replaced");
 	add_case("address_filter", &kernel_filter_is_inherited, "aux_filter_inherited");
 	add_case("address_filter", &file_filter_ends_at_exec, "aux_filter_exec");
 	add_case("address_filter", &bad_filter_is_refused, "aux_filter_refused");

@@ -23,7 +23,7 @@ EFFECT_RULE(start_names_the_task)
 	const struct tid_body *body;
 
 	event_start(&event);
-	body = expect_record(&event, PERF_RECORD_ITRACE_START).body;
+	body = expect_tracer_record(&event, PERF_RECORD_ITRACE_START);
 	expect_equal("the pid", getpid(), body->pid);
 	expect_equal("the tid", this_tid(), body->tid);
 	sleep_once(NULL);
@@ -67,6 +67,7 @@ EFFECT_RULE(lone_tracer_takes_one_event)
 RULE(ring_takes_one_kind_of_tracer)
 {
 	struct event owner = tracer_event(PROBE_IDLES), same = owner, other = owner;
+	struct event plain = fault_event(0);
 
 	other.pmu_name = PROBE_LONE_TRACER;
 	other.attr.type = test_pmu(PROBE_LONE_TRACER)->type;
@@ -75,6 +76,8 @@ RULE(ring_takes_one_kind_of_tracer)
 	event_open(&other);
 	expect_set_output(&same, &owner, 0);
 	expect_set_output(&other, &owner, EINVAL);
+	event_open_ring(&plain);
+	expect_set_output(&other, &plain, 0);
 }
 
 /* A sample has aux_sample_size bytes from the tracer that leads its group. */
@@ -90,7 +93,9 @@ RULE(sample_has_trace)
 	event_open_ring(&sampler);
 	event_enable(&tracer);
 	touch_page();
+	touch_page();
 	event_disable(&tracer);
+	expect_record(&sampler, PERF_RECORD_SAMPLE);
 	trace = expect_record(&sampler, PERF_RECORD_SAMPLE).sample.aux;
 	expect_equal("the size of AUX", SNAPSHOT_SIZE, trace.count);
 	for (int i = 0; i < SNAPSHOT_SIZE; i++)
@@ -169,6 +174,7 @@ RULE(output_is_inherited)
 EFFECT_RULE(output_has_hardware_id)
 {
 	struct event tracer = tracer_event(PROBE_IDLES), writer = aux_writer(&tracer);
+	const uint64_t *id;
 
 	if (!module_says("reports_hw_id"))
 		skip_untested("this kernel lets no module write AUX_OUTPUT_HW_ID");
@@ -176,8 +182,8 @@ EFFECT_RULE(output_has_hardware_id)
 	open_with_area(&tracer);
 	event_open_ring(&writer);
 	event_enable(&tracer);
-	expect_equal("hw_id", PROBE_HW_ID,
-		     *(const uint64_t *)expect_record(&writer, PERF_RECORD_AUX_OUTPUT_HW_ID).body);
+	id = expect_tracer_record(&writer, PERF_RECORD_AUX_OUTPUT_HW_ID);
+	expect_equal("hw_id", PROBE_HW_ID, *id);
 	effect_observed();
 }
 
@@ -191,6 +197,8 @@ static void overflow_with(enum aux_action action, const struct event *tracer)
 	sleep_once(NULL);
 	touch_page();
 	event_close(&event);
+	/* It stays as it is when it comes back on the CPU. */
+	sleep_once(NULL);
 }
 
 static void expect_action_needs_tracer(enum aux_action action, const struct event *tracer)
@@ -222,6 +230,8 @@ EFFECT_RULE(siblings_pause_the_tracer)
 	control = as_sibling(fault_event(0), &tracer);
 	control.tail.aux_action = aux_action_mask(AUX_PAUSE) | aux_action_mask(AUX_RESUME);
 	expect_open_errno(&control, EINVAL);
+	control.tail.aux_action = aux_action_mask(AUX_START_PAUSED);
+	expect_open_errno(&control, EOPNOTSUPP);
 	expect_action_needs_tracer(AUX_PAUSE, &tracer);
 	expect_action_needs_tracer(AUX_RESUME, &tracer);
 	effect_observed();

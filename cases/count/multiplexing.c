@@ -29,6 +29,11 @@ EFFECT_RULE(events_take_turns)
 
 	overcommit_counters(&crowd, timed_cycles(variant->pmu));
 	expect_turns(&crowd);
+	set_context("after a fork");
+	run_in_child(do_nothing, NULL);
+	close_events(crowd.events, crowd.size);
+	overcommit_counters(&crowd, timed_cycles(variant->pmu));
+	expect_turns(&crowd);
 	effect_observed();
 }
 

@@ -10,6 +10,8 @@
 
 #include "lib/checks/smoke.h"
 #include "lib/sys/privilege.h"
+#include "lib/sys/cpus.h"
+#include "lib/sys/textfile.h"
 #include "lib/sys/work.h"
 
 /* Far more than the few faults of the parent's own that a fork brings. */
@@ -82,6 +84,18 @@ RULE(exited_tasks_stay_counted)
 		       event_count(&own));
 }
 
+/* The first number that no CPU can have. */
+static int nr_possible_cpus(void)
+{
+	struct cpus possible;
+	char list[256];
+
+	if (read_text(list, sizeof(list), "/sys/devices/system/cpu/possible") ||
+	    !cpus_parse(&possible, list))
+		return INT_MAX;
+	return cpus_last(&possible) + 1;
+}
+
 /* The pid of no task or of a zombie is ESRCH, and an event needs a task or a CPU. */
 RULE(target_must_exist)
 {
@@ -91,6 +105,10 @@ RULE(target_must_exist)
 	expect_refusal(&control, &event, ESRCH);
 	event.pid = -1;
 	expect_refusal(&control, &event, EINVAL);
+	event.pid = 0;
+	event.cpu = nr_possible_cpus();
+	expect_open_errno(&event, EINVAL);
+	event.cpu = -1;
 	event.pid = start_child(do_nothing, NULL);
 	need_call(!waitid(P_PID, event.pid, &(siginfo_t){}, WEXITED | WNOWAIT), "waitid");
 	expect_open_errno(&event, ESRCH);

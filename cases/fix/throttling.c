@@ -2,13 +2,13 @@
 /* Fixes of how many samples an event may take between two ticks, and of how it goes on. */
 #include <limits.h>
 #include <sys/param.h>
-#include <time.h>
 
 #include "lib/catalog/fix.h"
 #include "lib/checks/smoke.h"
 #include "lib/perf/ring.h"
 #include "lib/pmu/core_pmu.h"
 #include "lib/sys/arch.h"
+#include "lib/sys/kernel.h"
 #include "lib/sys/setting.h"
 #include "lib/sys/work.h"
 
@@ -25,10 +25,7 @@ struct throttlings {
 
 static long ticks_per_second(void)
 {
-	struct timespec tick;
-
-	need_call(!clock_getres(CLOCK_MONOTONIC_COARSE, &tick), "clock_getres");
-	return NS_PER_SECOND / tick.tv_nsec;
+	return NS_PER_SECOND / tick_ns();
 }
 
 /* Takes as many samples as that limit allows in a few ticks. */

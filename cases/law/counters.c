@@ -136,6 +136,11 @@ static bool runs_at_once(struct event event)
 	event_enable(&event);
 	spin();
 	has_run = event_count(&event) || event_read(&event).running;
+	/* A pinned event that lost its counter meanwhile would read as empty. */
+	if (has_run && event.attr.pinned) {
+		sleep_once(NULL);
+		event_read(&event);
+	}
 	event_close(&event);
 	if (!has_run && others_may_hold_events())
 		skip_untested("others may hold the counters of %s", event.pmu_name);

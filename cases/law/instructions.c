@@ -98,6 +98,7 @@ RULE(probe_changes_no_instruction)
 		struct event event = counting(uprobe_at((const char *)every_kind + offset, 0));
 
 		set_context("with a probe on the instruction at every_kind+%#x", offset);
+		event.attr.exclude_kernel = 1;
 		event_open(&event);
 		for (size_t i = 0; i < ARRAY_SIZE(operands); i++)
 			expect_equal("the result", digests[i], digest_of(operands[i]));

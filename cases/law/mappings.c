@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "lib/perf/ring.h"
@@ -166,8 +167,36 @@ RULE(calls_are_recorded)
 	}
 }
 
+static void expect_named(struct event *event, void *address, const char *name)
+{
+	const char *got;
+
+	ring_discard(event);
+	need_facility(!mprotect(address, 1, PROT_READ | PROT_WRITE | PROT_EXEC), "mprotect");
+	got = expect_record(event, PERF_RECORD_MMAP2).name;
+	expect(!strcmp(got, name), "wanted a record of %s, got one of '%s'", name, got);
+}
+
+/* The heap and the stack have the names that /proc has for them. */
+RULE(heap_and_stack_are_named)
+{
+	struct event event = start_listening(0);
+	uintptr_t page = getpagesize(), end = syscall(SYS_brk, 0), stack = 0;
+	FILE *stat = fopen("/proc/self/stat", "r");
+
+	/* The kernel calls only that part the stack which holds the 28th of these numbers. */
+	need_facility(stat && fscanf(stat, "%*[^)])") != EOF, "reading /proc/self/stat");
+	for (int field = 3; field < 28; field++)
+		need_call(fscanf(stat, "%*s") != EOF, "reading /proc/self/stat");
+	need_call(fscanf(stat, "%" SCNuPTR, &stack) == 1, "reading /proc/self/stat");
+	expect_named(&event, (void *)(stack & -page), "[stack]");
+	need_facility((uintptr_t)syscall(SYS_brk, end + 2 * page) == end + 2 * page, "brk");
+	expect_named(&event, (void *)((end + page) & -page), "[heap]");
+}
+
 TOPIC(NULL)
 {
+	add_case("law_witnesses", &heap_and_stack_are_named, "law_maps_names");
 	add_case("law_witnesses", &exec_is_recorded, "law_maps_of_exec");
 	add_case("law_witnesses", &calls_are_recorded, "law_maps_of_calls");
 }

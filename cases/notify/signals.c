@@ -21,7 +21,7 @@ static sigset_t overflow_signal(void)
 }
 
 /* A disabled event whose overflows queue the signal for this thread. */
-static struct event open_signalling_event(void)
+static struct event open_signalling_event(uint32_t wakeup_events)
 {
 	struct f_owner_ex owner = { F_OWNER_TID, this_tid() };
 	struct event event = fault_event(0);
@@ -34,6 +34,7 @@ static struct event open_signalling_event(void)
 			skip_untested("this user may queue too few signals; raise ulimit -i");
 	for (int i = 0; i <= NR_OVERFLOWS; i++)
 		sigwaitinfo(&set, NULL);
+	event.attr.wakeup_events = wakeup_events;
 	event_open(&event);
 	need_call(!fcntl(event.fd, F_SETOWN_EX, &owner) &&
 		  !fcntl(event.fd, F_SETSIG, OVERFLOW_SIGNAL) &&
@@ -67,7 +68,7 @@ static siginfo_t work_for_signal(const struct event *event)
 /* An overflow signals POLL_IN, with no ring and no wakeup mark. */
 EFFECT_RULE(overflow_signals)
 {
-	struct event event = open_signalling_event();
+	struct event event = open_signalling_event(0);
 
 	event_enable(&event);
 	expect_equal("si_code", POLL_IN, work_for_signal(&event).si_code);
@@ -109,8 +110,10 @@ RULE(last_overflow_hangs_up)
 
 	depend_on("notify_signal");
 	do {
-		struct event event = open_signalling_event();
+		struct event event = open_signalling_event(!!variant->row);
 
+		if (variant->row)
+			event_map(&event, 1);
 		expect_ioctl(&event, REFRESH, NR_OVERFLOWS, 0);
 		hung_up = works_until_hangup(&event);
 		expect(event_count(&event) >= NR_OVERFLOWS, "POLL_HUP came before overflow %d",
@@ -129,7 +132,7 @@ static void expect_no_signal(void *unused __maybe_unused)
 /* With F_OWNER_TID the signal waits for that thread alone. */
 RULE(signal_goes_to_owner)
 {
-	struct event event = open_signalling_event();
+	struct event event = open_signalling_event(0);
 
 	depend_on("notify_signal");
 	event_enable(&event);
@@ -143,5 +146,8 @@ TOPIC(NULL)
 {
 	add_case("overflow_signal", &overflow_signals, "notify_signal");
 	add_case("overflow_signal", &last_overflow_hangs_up, "notify_signal_refresh");
+	/* A ring's wakeup has a code of its own, which must not take the place of POLL_HUP. */
+	add_case_for("overflow_signal", &last_overflow_hangs_up, NULL, "with a ring",
+		     "notify_signal_refresh_ring");
 	add_case("overflow_signal", &signal_goes_to_owner, "notify_signal_thread");
 }

@@ -190,6 +190,7 @@ RULE(breakpoint_has_address)
 static void check_own_pids(void *unused __maybe_unused)
 {
 	expect_sample_type(PERF_SAMPLE_TID);
+	run_in_child(touch_once, NULL);
 }
 
 /* pid and tid are those of the namespace in which the event was opened. */
@@ -205,6 +206,9 @@ RULE(pids_are_the_openers)
 	set_context("a child in a new pid namespace, known here as %u", recording.tid);
 	record = expect_record_of_thread(&recording, &event, PERF_RECORD_SAMPLE);
 	expect_sample_id(&recording, &record);
+	while (next_record_of(&event, PERF_RECORD_SAMPLE, &record))
+		expect(record.sample.tid != 2 || this_tid() == 2,
+		       "its own child has the number that it has in there");
 }
 
 TOPIC(NULL)

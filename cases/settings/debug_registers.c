@@ -64,6 +64,9 @@ static void expect_exact_accounts(struct event breakpoint, unsigned int register
 			taken[owner][cpu]--;
 		}
 	}
+	for (int place = 0; place < NR_PLACES; place++)
+		if (accounts[place])
+			event_close(&events[place]);
 }
 
 /* A CPU's breakpoint takes a register from every task that may run there, and from no other. */
@@ -80,6 +83,21 @@ RULE(cpu_breakpoint_takes_a_slot)
 	expect(count_rises(&whole_cpu, write_word, &word), "a CPU's breakpoint does not count");
 	event_close(&whole_cpu);
 	expect_exact_accounts(breakpoint, registers);
+	set_context("with few breakpoints");
+	/* The kernel keeps other books for a task that has no breakpoint on a single CPU. */
+	for (int cpu = FIRST_CPU; cpu < ANY_CPU; cpu++) {
+		struct event task = breakpoint;
+
+		whole_cpu = cpu_wide(breakpoint);
+		whole_cpu.cpu = cpu == FIRST_CPU ? home_cpu() : second_cpu();
+		event_open(&whole_cpu);
+		task.attr.bp_addr += 64;
+		expect_equal("a task's registers beside a CPU's breakpoint", registers - 1,
+			     free_breakpoint_slots(task));
+		task.cpu = cpu == FIRST_CPU ? second_cpu() : home_cpu();
+		expect_equal("its registers on another CPU", registers, free_breakpoint_slots(task));
+		event_close(&whole_cpu);
+	}
 }
 
 TOPIC(NULL)

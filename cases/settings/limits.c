@@ -4,11 +4,11 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "lib/perf/ring.h"
 #include "lib/pmu/core_pmu.h"
+#include "lib/sys/kernel.h"
 #include "lib/sys/setting.h"
 #include "lib/sys/textfile.h"
 #include "lib/sys/work.h"
@@ -42,8 +42,12 @@ RULE(refused_value_changes_nothing)
 {
 	const struct range *range = variant->row;
 	const long long beyond[] = { range->least - 1, range->most + 1, BIT_ULL(32) + 1 };
-	long long before = value_of(range->path);
+	struct event user = fault_event(PERF_SAMPLE_CALLCHAIN);
+	long long before;
 
+	/* It forbids a new depth of callchains, but neither a look nor this refusal. */
+	event_open(&user);
+	before = value_of(range->path);
 	for (size_t i = 0; i < ARRAY_SIZE(beyond); i++) {
 		set_context("after writing %lld to %s", beyond[i], range->path);
 		expect_equal("the errno", EINVAL, try_setting(range->path, beyond[i]));
@@ -85,6 +89,27 @@ RULE(refused_rate_changes_nothing)
 	}
 }
 
+/* There, no interrupt lowers it either, though at 1% of the CPU's time any would. */
+RULE(fixed_rate_is_not_lowered)
+{
+	struct event event = cycles_sampling_event(variant->pmu, 0);
+
+	need_sampling(variant->pmu);
+	for (int percent = 0; percent <= 100; percent += 100) {
+		long long before;
+
+		change_setting(TIME_PERCENT, 1);
+		change_setting(TIME_PERCENT, percent);
+		before = value_of(SAMPLE_RATE);
+		event_start(&event);
+		for (int i = 0; i < SAMPLES_PER_TICK; i++)
+			expect_sample_from_work(&event);
+		event_close(&event);
+		set_context("with perf_cpu_time_max_percent at %d", percent);
+		expect_equal("the rate", before, value_of(SAMPLE_RATE));
+	}
+}
+
 /* An event that stays far below the highest rate is never throttled, however long it runs. */
 RULE(slow_event_is_not_throttled)
 {
@@ -92,16 +117,14 @@ RULE(slow_event_is_not_throttled)
 	struct deadline deadline = deadline_start();
 	unsigned int samples = 0;
 	char tickless[8] = "";
-	struct timespec tick;
 	struct record record;
 	long long rate;
 
 	read_text(tickless, sizeof(tickless), "/sys/devices/system/cpu/nohz_full");
 	if (tickless[0] && tickless[0] != '(')
 		skip_untested("a CPU may have no tick, and the limit is for each tick");
-	need_call(!clock_getres(CLOCK_MONOTONIC_COARSE, &tick), "clock_getres");
-	rate = SAMPLES_PER_TICK * (NS_PER_SECOND / tick.tv_nsec);
-	event.attr.sample_period = tick.tv_nsec;
+	rate = SAMPLES_PER_TICK * (NS_PER_SECOND / tick_ns());
+	event.attr.sample_period = tick_ns();
 	change_setting(SAMPLE_RATE, rate);
 	event_start(&event);
 	while (samples < 2 * SAMPLES_PER_TICK) {
@@ -143,6 +166,7 @@ TOPIC(NULL)
 	cases_change_machine();
 	add_row_cases("law_limits", &refused_value_changes_nothing, ranges, "settings_edges");
 	add_case("law_limits", &refused_rate_changes_nothing, "settings_fixed_rate");
+	add_core_pmu_cases("law_limits", &fixed_rate_is_not_lowered, NULL, "settings_kept_rate");
 	add_case("law_limits", &slow_event_is_not_throttled, "settings_below_rate");
 	add_core_pmu_cases("law_limits", &slow_interrupts_lower_rate, NULL,
 			   "settings_lowered_rate");

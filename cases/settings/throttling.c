@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What holds for a throttled event, whatever happens to it before the tick lets it go on. */
-#include <time.h>
-
 #include "lib/laws/trial.h"
 #include "lib/perf/ring.h"
 #include "lib/pmu/core_pmu.h"
+#include "lib/sys/kernel.h"
 #include "lib/sys/setting.h"
 #include "lib/sys/work.h"
 
@@ -88,13 +87,10 @@ static const struct cross throttlings = {
 /* An event takes no sample between THROTTLE and UNTHROTTLE, and always gets the latter. */
 RULE(throttled_event_pauses)
 {
-	struct timespec tick;
-
 	prepare_source(variant, sampler_of(variant, 0));
 	if (variant->pmu && core_driver() == DRIVER_OTHER)
 		skip_untested("only the drivers of x86 and Arm are known to stop at once");
-	need_call(!clock_getres(CLOCK_MONOTONIC_COARSE, &tick), "clock_getres");
-	change_setting(SAMPLE_RATE, NS_PER_SECOND / tick.tv_nsec);
+	change_setting(SAMPLE_RATE, NS_PER_SECOND / tick_ns());
 	expect_in_combinations(&throttlings, EVERY_COMBINATION);
 }
 

@@ -220,7 +220,7 @@ EFFECT_RULE(program_writes_samples)
 /* A program reads the count that read() gives, and nothing of another task's event. */
 EFFECT_RULE(program_reads_counts)
 {
-	struct event counter = counting(fault_event(0));
+	struct event counter = counting(fault_event(0)), clock = counting(timer_event(0));
 	uint64_t before, word;
 
 	depend_on("trace_bpf_output");
@@ -229,6 +229,16 @@ EFFECT_RULE(program_reads_counts)
 	before = event_count(&counter);
 	word = word_from_program(&counter, COUNT);
 	expect_between("the count that the program read", before, event_count(&counter), word);
+	set_context("with a pinned clock");
+	clock.attr.pinned = 1;
+	event_open(&clock);
+	before = event_count(&clock);
+	word = word_from_program(&clock, COUNT);
+	expect_between("the count that the program read", before + 1, event_count(&clock), word);
+	set_context("with a disabled event");
+	event_disable(&counter);
+	expect_equal("the count that the program read", event_count(&counter),
+		     word_from_program(&counter, COUNT));
 	counter.pid = start_child(sleep_for_ever, NULL);
 	event_open(&counter);
 	expect_equal("the errno for another task's event", EINVAL,

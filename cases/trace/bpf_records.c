@@ -67,6 +67,26 @@ EFFECT_RULE(code_is_reported)
 	effect_observed();
 }
 
+/* A CPU's event gets each of the two, though it asks for nothing else. */
+RULE(cpu_is_told_of_programs)
+{
+	static const enum attr_flag flags[] = { ATTR_BPF_EVENT, ATTR_KSYMBOL };
+	static const uint32_t types[] = { PERF_RECORD_BPF_EVENT, PERF_RECORD_KSYMBOL };
+	struct bpf_prog_info info;
+
+	need_flag(ATTR_BPF_EVENT, "bpf_event");
+	depend_on("trace_bpf_event");
+	depend_on("trace_ksymbol");
+	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
+		struct event event = cpu_wide(sideband_event(0));
+
+		event_set_flag(&event, flags[i]);
+		event_start(&event);
+		load_and_unload(&info);
+		expect_record(&event, types[i]);
+	}
+}
+
 /* Each function of a program has a symbol of its own. */
 RULE(functions_are_reported)
 {
@@ -95,5 +115,6 @@ TOPIC(NULL)
 {
 	add_case("bpf_event", &programs_are_reported, "trace_bpf_event");
 	add_case("ksymbol", &code_is_reported, "trace_ksymbol");
+	add_case("bpf_event", &cpu_is_told_of_programs, "trace_bpf_event_cpu_wide");
 	add_case("ksymbol", &functions_are_reported, "trace_ksymbol_functions");
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <linux/hw_breakpoint.h>
 #include <stddef.h>
+#include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/user.h>
 
@@ -29,6 +30,11 @@ static void read_word(void *word)
 static void write_byte(void *byte)
 {
 	__atomic_store_n((char *)byte, 1, __ATOMIC_RELAXED);
+}
+
+static void write_from_kernel(void *word)
+{
+	prctl(PR_GET_PDEATHSIG, word);
 }
 
 static uint64_t hits_of(const struct event *event, work_t *work, void *argument)
@@ -66,6 +72,7 @@ RULE(breakpoint_counts_its_accesses)
 	expect_equal("the hits of a write", !!(row->type & HW_BREAKPOINT_W),
 		     hits_of(&event, write_word, words));
 	expect_equal("the hits of another word", 0, hits_of(&event, write_word, &words[2]));
+	expect_equal("the hits of the kernel's write", 0, hits_of(&event, write_from_kernel, words));
 }
 
 /* A breakpoint covers bp_len bytes: the last of them, and not the next. */
@@ -108,6 +115,7 @@ EFFECT_RULE(breakpoint_can_be_changed)
 
 	changed.attr.bp_addr = (uintptr_t)&words[2];
 	changed.attr.bp_type = HW_BREAKPOINT_RW;
+	changed.attr.bp_len /= 2;
 	event_open(&event);
 	expect_ioctl(&event, MODIFY_ATTRIBUTES, &changed.attr, 0);
 	expect_equal("the hits of the old word", 0, hits_of(&event, write_word, words));
@@ -126,6 +134,7 @@ EFFECT_RULE(breakpoint_can_be_changed)
 	expect_equal("the hits with disabled", 0, hits_of(&event, write_word, words));
 	event_open(&software);
 	expect_ioctl(&software, MODIFY_ATTRIBUTES, &software.attr, EOPNOTSUPP);
+	expect_ioctl(&software, MODIFY_ATTRIBUTES, &event.attr, EINVAL);
 	effect_observed();
 }
 
@@ -191,11 +200,13 @@ static void expect_free_slots(const struct event *event, unsigned int want, cons
 /* Breakpoints past the last register are ENOSPC, and closing one gives its register back. */
 RULE(slots_run_out)
 {
-	struct event event = breakpoint_event(words, 0), first = event;
+	struct event event = breakpoint_event(words, 0), first = event, refused = event;
 	unsigned int slots = free_breakpoint_slots(event);
 
 	event_open(&first);
-	expect_free_slots(&event, slots - 1, "beside another");
+	refused.attr.bp_len = 0;
+	expect_open_errno(&refused, EINVAL);
+	expect_free_slots(&event, slots - 1, "beside another, and after a refused one");
 	event_close(&first);
 	expect_free_slots(&event, slots, "once that is closed");
 }

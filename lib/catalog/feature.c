@@ -184,6 +184,8 @@ const struct feature features[] = {
 	    SINCE("3.4", "0c9d42ed4cee")),
 	ROW("cgroup_switches", "count", "Switches between cgroups count",
 	    "CONFIG_CGROUPS CONFIG_CGROUP_PERF", SINCE("5.13", "d0d1dd628527")),
+	ROW("inherit_stat_order", "count", "With inherit_stat, no event gets another's count",
+	    "CONFIG_FTRACE", NEVER),
 	ROW("rdpmc_reset", "count", "The mmap page's count holds after a reset", "", NEVER),
 	ROW("late_sibling", "count",
 	    "An event of any software PMU that joins a running group counts", "", NEVER),

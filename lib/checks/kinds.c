@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
 #include "lib/checks/kinds.h"
 #include "lib/perf/hold.h"
 #include "lib/pmu/core_pmu.h"
@@ -32,11 +34,16 @@ static const struct kind {
 	  HARMLESS_CPU_WIDE | CAUSED_BY_EXEC | STAYS_ON_CPU | FOLLOWS_TIME },
 };
 
+static enum trait traits_of(const struct kind *kind)
+{
+	return kind->traits | (kind->type == PERF_TYPE_HARDWARE ? 0 : IS_SOFTWARE);
+}
+
 void add_kind_cases(const char *feature, const struct rule *rule, enum trait traits,
 		    const char *prefix)
 {
 	for (const struct kind *kind = kinds; kind < kinds + ARRAY_SIZE(kinds); kind++) {
-		if (traits & ~(kind->traits | (kind->type == PERF_TYPE_HARDWARE ? 0 : IS_SOFTWARE)))
+		if (traits & ~traits_of(kind))
 			continue;
 		if (kind->type == PERF_TYPE_HARDWARE)
 			add_core_pmu_cases(feature, rule, kind, "%s_%s", prefix, kind->name);
@@ -45,9 +52,18 @@ void add_kind_cases(const char *feature, const struct rule *rule, enum trait tra
 	}
 }
 
+struct variant kind_named(const char *name)
+{
+	const struct kind *kind = kinds;
+
+	while (strcmp(kind->name, name))
+		kind++;
+	return (struct variant){ .row = kind };
+}
+
 bool kind_has(const struct variant *variant, enum trait trait)
 {
-	return ((const struct kind *)variant->row)->traits & trait;
+	return traits_of(variant->row) & trait;
 }
 
 struct event sampler_of(const struct variant *variant, uint64_t sample_type)

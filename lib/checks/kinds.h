@@ -24,6 +24,8 @@ enum trait {
 void add_kind_cases(const char *feature, const struct rule *rule, enum trait traits,
 		    const char *prefix);
 
+/* For a rule that needs just one kind, other than cycles. */
+struct variant kind_named(const char *name);
 bool kind_has(const struct variant *variant, enum trait trait);
 
 /* Both are disabled. They end the case if the machine has no such event. */

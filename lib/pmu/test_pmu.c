@@ -73,7 +73,17 @@ struct event tracer_event(enum probe_tracer_config config)
 
 	event.attr.aux_watermark = 0;
 	event.attr.bp_type = PROBE_KEY;
+	event.attr.sample_id_all = 1;
+	event.attr.sample_type = PERF_SAMPLE_ID;
 	return event;
+}
+
+const void *expect_tracer_record(struct event *event, uint32_t type)
+{
+	struct record record = expect_record(event, type);
+
+	expect_equal("the id in its trailer", event_id(event), record.sample.id);
+	return record.body;
 }
 
 struct event test_generic_event(const struct pmu *pmu, uint32_t type, uint64_t config)

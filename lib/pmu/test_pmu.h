@@ -27,6 +27,8 @@ struct event keyed(struct event event);
 /* By the PMU's own type. */
 struct event test_event(const struct pmu *pmu, uint64_t config);
 struct event tracer_event(enum probe_tracer_config config);
+/* Gives the body of its next record of that type, having checked the trailer. */
+const void *expect_tracer_record(struct event *event, uint32_t type);
 /* HARDWARE or HW_CACHE, naming the PMU. Skips as absent if the kernel has no such thing. */
 struct event test_generic_event(const struct pmu *pmu, uint32_t type, uint64_t config);
 

@@ -7,6 +7,7 @@
 #if defined(__x86_64__) || defined(__i386__)
 #include <cpuid.h>
 #endif
+#include <time.h>
 
 #include "lib/sys/kernel.h"
 #include "lib/sys/setup.h"
@@ -135,4 +136,12 @@ long long interrupts_of(const char *text)
 		fclose(file);
 	free(line);
 	return total;
+}
+
+long tick_ns(void)
+{
+	struct timespec tick;
+
+	need_call(!clock_getres(CLOCK_MONOTONIC_COARSE, &tick), "clock_getres");
+	return tick.tv_nsec;
 }

@@ -11,6 +11,8 @@ const char *hypervisor_name(void);
 bool under_hypervisor(void);
 /* The kernel's sizeof(long), which may be more than this program's. */
 size_t kernel_word_size(void);
+/* The time between two of its ticks. */
+long tick_ns(void);
 /* On all CPUs, in the line of /proc/interrupts that has the text. -1 if there is none. */
 long long interrupts_of(const char *text);
 /* As /proc/cpuinfo lists it: what the kernel takes the CPU to have. */

@@ -18,8 +18,8 @@ check "the edits that share a name describe one fault" \
 check "every feature that can work has a fault that breaks it" same "$(
 	awk 'NR == FNR { if ($5 == "no") broken[$2]; next } !($1 in broken) { print $1 }' \
 		"$tmp/faults" "$tmp/features" | sort | paste -sd' '
-)" "bpf_read_value cgroup_time filter_padding late_sibling pmu_drm rdpmc_reset $(
-	)sample_stack_zero wakeup_samples"
+)" "bpf_read_value cgroup_time filter_padding inherit_stat_order late_sibling pmu_drm $(
+	)rdpmc_reset sample_stack_zero wakeup_samples"
 
 # A copy of the score, with a guest whose runs end as their faults' names say.
 mkdir -p "$tmp/copy/tests/faults/fix" "$tmp/copy/vm"
