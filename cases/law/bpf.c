@@ -158,9 +158,10 @@ RULE(stack_needs_whole_callchain)
 	/* The rule came in 5.9, as this did. */
 	need_flag(ATTR_TEXT_POKE, "text_poke");
 	for (int lacks = 0; lacks < 4; lacks++) {
-		struct event event = fault_event(lacks == 1 ? 0 : PERF_SAMPLE_CALLCHAIN);
+		struct event event = fault_event(lacks < 2 ? 0 : PERF_SAMPLE_CALLCHAIN);
 
-		event.attr.precise_ip = 1;
+		/* The control is not precise, since older kernels refuse any precise software event. */
+		event.attr.precise_ip = !!lacks;
 		event.attr.exclude_callchain_kernel = lacks == 2;
 		event.attr.exclude_callchain_user = lacks == 3;
 		event_open(&event);

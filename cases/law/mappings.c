@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "lib/perf/ring.h"
@@ -167,31 +166,33 @@ RULE(calls_are_recorded)
 	}
 }
 
-static void expect_named(struct event *event, void *address, const char *name)
-{
-	const char *got;
-
-	ring_discard(event);
-	need_facility(!mprotect(address, 1, PROT_READ | PROT_WRITE | PROT_EXEC), "mprotect");
-	got = expect_record(event, PERF_RECORD_MMAP2).name;
-	expect(!strcmp(got, name), "wanted a record of %s, got one of '%s'", name, got);
-}
-
 /* The heap and the stack have the names that /proc has for them. */
 RULE(heap_and_stack_are_named)
 {
+	struct mapping listed, heap = {}, stack = {};
 	struct event event = start_listening(0);
-	uintptr_t page = getpagesize(), end = syscall(SYS_brk, 0), stack = 0;
-	FILE *stat = fopen("/proc/self/stat", "r");
+	const struct mapping *named[] = { &stack, &heap };
+	FILE *maps = open_maps(0);
+	int heaps = 0;
 
-	/* The kernel calls only that part the stack which holds the 28th of these numbers. */
-	need_facility(stat && fscanf(stat, "%*[^)])") != EOF, "reading /proc/self/stat");
-	for (int field = 3; field < 28; field++)
-		need_call(fscanf(stat, "%*s") != EOF, "reading /proc/self/stat");
-	need_call(fscanf(stat, "%" SCNuPTR, &stack) == 1, "reading /proc/self/stat");
-	expect_named(&event, (void *)(stack & -page), "[stack]");
-	need_facility((uintptr_t)syscall(SYS_brk, end + 2 * page) == end + 2 * page, "brk");
-	expect_named(&event, (void *)((end + page) & -page), "[heap]");
+	while (next_mapping(maps, &listed)) {
+		if (!strcmp(listed.name, "[stack]"))
+			stack = listed;
+		if (!strcmp(listed.name, "[heap]") && !heaps++)
+			heap = listed;
+	}
+	/* Older kernels give the name only to a mapping that holds all of the heap. */
+	for (int i = 0; i <= (heaps == 1); i++) {
+		const char *name;
+
+		ring_discard(&event);
+		need_facility(!mprotect((void *)(uintptr_t)named[i]->start,
+					named[i]->end - named[i]->start,
+					PROT_READ | PROT_WRITE | PROT_EXEC), "mprotect");
+		name = expect_record(&event, PERF_RECORD_MMAP2).name;
+		expect(!strcmp(name, named[i]->name), "the record of %s has '%s'", named[i]->name,
+		       name);
+	}
 }
 
 TOPIC(NULL)
