@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Hardware counts, held against a loop of known length and against each other. */
+#include <errno.h>
 #include <inttypes.h>
 
 #include "lib/checks/smoke.h"
@@ -127,12 +128,19 @@ RULE(misses_are_among_tries)
 	struct event whole = pinned_event(variant->pmu, row->whole.config);
 	struct event part = pinned_event(variant->pmu, row->part.config);
 	uint64_t misses, tries;
+	struct event member;
 
 	if (!pmu_has_event(variant->pmu, row->whole.name) ||
 	    !pmu_has_event(variant->pmu, row->part.name))
 		skip_untested("%s does not list both events", variant->pmu->name);
 	event_open(&whole);
+	member = as_sibling(part, &whole);
+	member.attr.pinned = 0;
 	event_open(&part);
+	/* POWER9 has branches and their misses on the same one counter. */
+	if (event_open_errno(&member) == EINVAL)
+		skip_untested("each opens alone, but %s cannot count both at once",
+			      variant->pmu->name);
 	event_enable(&whole);
 	event_enable(&part);
 	for (int i = 0; i < CONTROL_ROUNDS; i++)

@@ -57,8 +57,8 @@ static bool next_sample_of(struct event *event, pid_t tid, struct record *record
 /* The teardown in an exec is the control, since the task has a new address space by then. */
 static struct sample sample_without_address_space(uint64_t more_fields)
 {
-	struct event event = cpu_wide(teardown_event(PERF_SAMPLE_TID | PERF_SAMPLE_REGS_USER |
-						     more_fields));
+	struct event event = cpu_wide(teardown_event(PERF_SAMPLE_IP | PERF_SAMPLE_TID |
+						     PERF_SAMPLE_REGS_USER | more_fields));
 	struct record at_exec, at_exit;
 	pid_t child;
 
@@ -70,6 +70,8 @@ static struct sample sample_without_address_space(uint64_t more_fields)
 		child = run_in_child(rename_and_exec, NULL);
 	} while (repeat_if(!next_sample_of(&event, child, &at_exec) ||
 			   !next_sample_of(&event, child, &at_exit), HELD_ELSEWHERE));
+	if (!at_exit.sample.ip)
+		symptom_of("fix_tracepoint_registers", "a tracepoint's sample has the IP 0");
 	expect(at_exec.sample.regs_user.extra, "a sample in an exec has no user registers");
 	return at_exit.sample;
 }

@@ -3,6 +3,7 @@
 #include "lib/checks/smoke.h"
 #include "lib/pmu/core_pmu.h"
 #include "lib/pmu/counters.h"
+#include "lib/pmu/quirks.h"
 #include "lib/sys/work.h"
 
 #define MEMBERS	4
@@ -33,6 +34,7 @@ RULE(group_takes_any_order)
 	struct event probe = cycles_event(variant->pmu);
 
 	need_counting(variant->pmu);
+	skip_if_quirk(ASK_IDLE_COPY, 0);
 	if (open_largest_group(&probe) < 3)
 		skip_untested("%s may have no two counters free for cycles", variant->pmu->name);
 	software.attr.type = PERF_TYPE_SOFTWARE;

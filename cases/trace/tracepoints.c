@@ -5,6 +5,7 @@
 #include "lib/checks/smoke.h"
 #include "lib/perf/hold.h"
 #include "lib/perf/ring.h"
+#include "lib/sys/arch.h"
 
 /* A filter lets through the hits that it matches, for counts and samples alike. */
 EFFECT_RULE(filter_selects_hits)
@@ -69,6 +70,8 @@ RULE(hits_are_in_the_kernel)
 	event_open(&event);
 	rename_self("renamed");
 	expect_equal("the count", 1, event_count(&control));
+	if (ARCH_IS_RISCV && event_count(&event))
+		symptom_of("fix_tracepoint_registers", "a hit passes for user mode");
 	expect_equal("the count with exclude_kernel", 0, event_count(&event));
 }
 

@@ -11,6 +11,7 @@
 #include "lib/perf/ring.h"
 #include "lib/pmu/core_pmu.h"
 #include "lib/pmu/counters.h"
+#include "lib/pmu/quirks.h"
 #include "lib/sys/other_users.h"
 #include "lib/sys/privilege.h"
 #include "lib/sys/work.h"
@@ -162,6 +163,8 @@ uint64_t trial_longest_time(const struct trial *trial)
 
 void skip_if_others_compete(const struct trial *trial)
 {
+	if (source.variant->pmu && trial->event.leader)
+		skip_if_quirk(ASK_IDLE_COPY, 0);
 	if (source.variant->pmu && others_may_hold_events())
 		skip_for_cause("%s: others may hold its counters", trial->event.pmu_name);
 }
