@@ -4,6 +4,7 @@
 #include "lib/pmu/core_pmu.h"
 #include "lib/pmu/counters.h"
 #include "lib/pmu/quirks.h"
+#include "lib/sys/other_users.h"
 #include "lib/sys/work.h"
 
 #define MEMBERS	4
@@ -17,7 +18,13 @@ static void fault_and_spin(void *unused __maybe_unused)
 static void expect_all_count(const struct event *group, int size)
 {
 	for (int i = 0; i < size; i++) {
-		if (count_rises(&group[i], fault_and_spin, NULL))
+		uint64_t before = event_count(&group[i]);
+
+		/* A fault counts at once, where a counter may take a while to move. */
+		touch_page();
+		if (event_count(&group[i]) > before ||
+		    ((group[i].attr.type != PERF_TYPE_SOFTWARE || others_may_hold_events()) &&
+		     count_rises(&group[i], fault_and_spin, NULL)))
 			continue;
 		for (int j = 0; j < size; j++)
 			if (group[j].attr.type != PERF_TYPE_SOFTWARE)

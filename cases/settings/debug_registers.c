@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/checks/smoke.h"
+#include "lib/pmu/counters.h"
 #include "lib/pmu/probes.h"
 #include "lib/sys/cpus.h"
 #include "lib/sys/other_users.h"
@@ -69,6 +70,25 @@ static void expect_exact_accounts(struct event breakpoint, unsigned int register
 			event_close(&events[place]);
 }
 
+/* The kernel keeps other books for a task that has no breakpoint yet, or none on a single CPU. */
+static void expect_cpu_fills_up(struct event breakpoint, unsigned int registers, int cpu, int other)
+{
+	struct event wide[MAX_BREAKPOINTS], elsewhere = breakpoint;
+
+	elsewhere.cpu = other;
+	for (unsigned int i = 0; i < registers; i++) {
+		wide[i] = cpu_wide(breakpoint);
+		wide[i].cpu = cpu;
+		wide[i].attr.bp_addr -= 64 * (i + 1);
+		event_open(&wide[i]);
+		set_context("with %u of CPU %d's %u registers taken", i + 1, cpu, registers);
+		expect_equal("a task's registers", registers - i - 1,
+			     free_breakpoint_slots(breakpoint));
+		expect_open_errno(&elsewhere, 0);
+	}
+	close_events(wide, registers);
+}
+
 /* A CPU's breakpoint takes a register from every task that may run there, and from no other. */
 RULE(cpu_breakpoint_takes_a_slot)
 {
@@ -83,21 +103,8 @@ RULE(cpu_breakpoint_takes_a_slot)
 	expect(count_rises(&whole_cpu, write_word, &word), "a CPU's breakpoint does not count");
 	event_close(&whole_cpu);
 	expect_exact_accounts(breakpoint, registers);
-	set_context("with few breakpoints");
-	/* The kernel keeps other books for a task that has no breakpoint on a single CPU. */
-	for (int cpu = FIRST_CPU; cpu < ANY_CPU; cpu++) {
-		struct event task = breakpoint;
-
-		whole_cpu = cpu_wide(breakpoint);
-		whole_cpu.cpu = cpu == FIRST_CPU ? home_cpu() : second_cpu();
-		event_open(&whole_cpu);
-		task.attr.bp_addr += 64;
-		expect_equal("a task's registers beside a CPU's breakpoint", registers - 1,
-			     free_breakpoint_slots(task));
-		task.cpu = cpu == FIRST_CPU ? second_cpu() : home_cpu();
-		expect_equal("its registers on another CPU", registers, free_breakpoint_slots(task));
-		event_close(&whole_cpu);
-	}
+	expect_cpu_fills_up(breakpoint, registers, home_cpu(), second_cpu());
+	expect_cpu_fills_up(breakpoint, registers, second_cpu(), home_cpu());
 }
 
 TOPIC(NULL)

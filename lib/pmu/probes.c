@@ -12,9 +12,6 @@
 #include "lib/sys/kernel.h"
 #include "lib/sys/textfile.h"
 
-/* More than any CPU has registers for. */
-#define MAX_BREAKPOINTS	64
-
 struct event breakpoint_event(long *word, uint64_t sample_type)
 {
 	struct event event = fault_event(sample_type);

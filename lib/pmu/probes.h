@@ -22,6 +22,9 @@
 
 #define KERNEL_SYSCALL(name)	SYSCALL_PREFIX "sys_" name
 
+/* More than any CPU has registers for. */
+#define MAX_BREAKPOINTS	64
+
 /* On writes to the word. Skips where there are no data breakpoints. */
 struct event breakpoint_event(long *word, uint64_t sample_type);
 /* Opens copies until one is ENOSPC, and closes them again. Gives how many opened. */
