@@ -75,6 +75,7 @@ FIX(raw_bts, {
 	struct event control = as_raw(branches_event(pmu), pmu, BRANCHES_RETIRED), event;
 	struct event cycles = cycles_sampling_event(pmu, 0);
 
+	expect_open_errno(&cycles, 0);
 	cycles.attr.sample_period = 1;
 	if (event_open_errno(&cycles) == EINVAL)
 		skip_untested("this core's shortest period is longer, for cycles too");

@@ -55,7 +55,7 @@ check "a missing fix breaks no feature that merely uses it" \
 	same "$(awk '/^not ok/ { print $4 }' "$out")" fix_sample_padded_for_raw
 check "and those cases name it" says "$out" 'untested.* it relies on b9c44b91476b'
 
-guest_tools gcc tools/profile_all.c
+guest_tools gcc tools/{profile_all,old_release}.c
 echo 'fix_* not backported' >"$tmp/files/known"
 with_fault icelake real_pebs_time --files "$tmp/files" --command "
 	./run.sh --only 'precise_clock_?_*'; echo claimed \$?
@@ -79,6 +79,13 @@ check "and the log knows of it" says "$out" '^# perf_probe watchdog: on$'
 with_fault zen4 none --append unknown_nmi_panic -- --only 'precise_frequency_*'
 check "IBS keeps off a frequency where a stray NMI would panic" says "$out" 'untested.* unknown_nmi_panic'
 check "the log counts the model's counters" says "$out" '^# perf_probe pmu: cpu counters=6 '
+
+with_fault zen4 none --files "$tmp/files" --command "
+	old_release ./run.sh --only 'precise_sample_1_*'
+	old_release ./run.sh --only 'precise_sample_1_*' --disruptive | sed 's/^/disruptive /'"
+check "a plain run keeps off IBS where the release does not vouch for it" \
+	says "$out" '^# .*untested.* harm a kernel without 02d029a41dc9'
+check "and a disruptive one does not" says "$out" '^disruptive ok [0-9]+ precise_sample_1_cpu$'
 
 with_fault sapphirerapids real_lbr_kernel_source -- --only fix_lbr_kernel_source
 check "architectural LBRs do not vouch for a fix of the older ones" says "$out" 'e2b0575900ff untested'
