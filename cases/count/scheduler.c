@@ -83,6 +83,7 @@ EFFECT_RULE(idle_task_can_be_excluded)
 		expect(!has_idle_sample(&event), "%s: it sampled the idle task",
 		       event_describe(&event));
 	}
+	expect_sample_from_work(&event);
 	if (idle_sleeps < 2)
 		return caveat("the CPU was too busy to show it");
 	effect_observed();

@@ -7,6 +7,7 @@
 #include "lib/perf/bpf.h"
 #include "lib/perf/hold.h"
 #include "lib/pmu/probes.h"
+#include "lib/sys/privilege.h"
 #include "lib/sys/work.h"
 
 /* The start of struct bpf_link_info, which is newer than the oldest headers that we build with. */
@@ -41,6 +42,8 @@ FIX(probe_query, {
 	char name[128] = "";
 	int error;
 
+	if (!has_capability(CAP_SYS_ADMIN))
+		skip_untested("BPF_TASK_FD_QUERY needs CAP_SYS_ADMIN");
 	kprobe_open(&event);
 	need_facility(bpf_query_event(event.fd, name, sizeof(name)) == ENOENT,
 		      "BPF_TASK_FD_QUERY of an event with no program");

@@ -117,7 +117,8 @@ EFFECT_RULE(ring_is_charged)
 {
 	struct event event = software_event(PERF_COUNT_SW_DUMMY);
 	size_t page = getpagesize(), size = page, allowance = need_small_allowance();
-	long long before = pinned_kb();
+	long long before = pinned_kb(), after;
+	int error;
 
 	if (paranoid_level() < 0)
 		skip_untested("at this paranoid level, locked memory has no limit");
@@ -128,12 +129,21 @@ EFFECT_RULE(ring_is_charged)
 	event_open(&event);
 	use_capabilities(0);
 
-	set_context("with RLIMIT_MEMLOCK as large as the ring");
-	event_map(&event, size);
-	expect_between("VmPin in kB", (size + page - allowance) / KIB, (size + page) / KIB,
-		       pinned_kb() - before);
-	event_unmap(&event);
-	expect_equal("VmPin after munmap()", before, pinned_kb());
+	do {
+		set_context("with RLIMIT_MEMLOCK as large as the ring");
+		limit_locked_memory(size + page);
+		event_map(&event, size);
+		after = pinned_kb();
+		expect_between("VmPin in kB", (size + page - allowance) / KIB, (size + page) / KIB,
+			       after - before);
+		event_unmap(&event);
+		expect_equal("VmPin after munmap()", before, pinned_kb());
+		limit_locked_memory(after * KIB);
+		error = event_try_map(&event, size, PROT_READ | PROT_WRITE, MAP_SHARED);
+		event_unmap(&event);
+		/* Another run of the suite may have rings of the same user. */
+	} while (repeat_if(error || (size_t)(after - before) * KIB > size,
+			   "the allowance paid for nothing, or a limit of the last charge was too low"));
 
 	set_context("with RLIMIT_MEMLOCK and the allowance a page short");
 	limit_locked_memory(size - allowance);

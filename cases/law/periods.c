@@ -7,12 +7,14 @@
 #include "lib/laws/trial.h"
 #include "lib/perf/ring.h"
 #include "lib/pmu/core_pmu.h"
+#include "lib/sys/kernel.h"
 #include "lib/sys/work.h"
 
 /* An interrupt may come late, so each try has twice the period of the last, up to a point. */
 #define MOST_DOUBLINGS	6
 #define MOST_TRIES	24
 #define TICKS		3
+#define NS_PER_SECOND	1000000000ULL
 /* The kernel never lowers its highest sample rate below one a tick. */
 #define LOW_FREQUENCY	20
 
@@ -92,6 +94,8 @@ EFFECT_RULE(period_is_kept)
 	need_call(!clock_getres(CLOCK_MONOTONIC, &resolution), "clock_getres");
 	if (source.is_clock && resolution.tv_nsec > 1)
 		skip_untested("the kernel has no timers of high resolution");
+	if (highest_sample_rate() * tick_ns() <= NS_PER_SECOND)
+		skip_untested("perf_event_max_sample_rate is below two a tick, so all are throttled");
 	if (variant->pmu && core_driver() == DRIVER_OTHER)
 		skip_untested("only the drivers of x86 and Arm are known to keep a period");
 	expect_in_combinations(&periods, EACH_VALUE);
@@ -103,7 +107,7 @@ static uint64_t coarse_ns(void)
 	struct timespec now;
 
 	need_call(!clock_gettime(CLOCK_MONOTONIC_COARSE, &now), "clock_gettime");
-	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+	return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
 
 /* The tick adjusts the period of an event that has a frequency, and not its neighbour's. */

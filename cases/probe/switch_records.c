@@ -131,8 +131,30 @@ EFFECT_RULE(cpu_switches_name_both_tasks)
 	effect_observed();
 }
 
+/* A thread is gone before its last switch. It is then -1, since 0 is the idle task. */
+RULE(dead_task_is_not_idle)
+{
+	struct event event = cpu_wide(sideband_event(PERF_SAMPLE_TID));
+	struct deadline deadline = deadline_start();
+	struct record record;
+
+	depend_on("probe_switch_cpu_wide");
+	need_flag(ATTR_CONTEXT_SWITCH, "context_switch");
+	event.attr.context_switch = 1;
+	event_start(&event);
+	do {
+		run_in_thread(do_nothing, NULL);
+		while (next_record_of(&event, PERF_RECORD_SWITCH_CPU_WIDE, &record))
+			if (record.sample.tid == GONE)
+				return;
+		spin();
+	} while (!deadline_passed(&deadline));
+	fail("many threads have ended, and no record has the TID -1");
+}
+
 TOPIC(NULL)
 {
+	add_case("context_switch", &dead_task_is_not_idle, "probe_switch_dead_task");
 	add_row_cases("context_switch", &task_switches_alternate, causes, "probe_switch");
 	add_case("context_switch", &cpu_switches_name_both_tasks, "probe_switch_cpu_wide");
 }

@@ -264,6 +264,8 @@ RULE(program_reads_only_here)
 	expect_equal("the errno for a pinned event that is off", EBUSY,
 		     -word_from_program(&counter, COUNT));
 	counter = cpu_wide(counting(fault_event(0)));
+	event_open(&counter);
+	expect((int64_t)word_from_program(&counter, COUNT) >= 0, "it cannot read this CPU's event");
 	counter.cpu = second_cpu();
 	event_open(&counter);
 	expect_equal("the errno for another CPU's event", EINVAL,

@@ -25,6 +25,8 @@ long long pinned_kb(void)
 {
 	long long pinned = read_keyed_number("/proc/self/status", "VmPin");
 
+	if (pinned < 0 && is_out_of_files())
+		skip_for_cause("opening /proc/self/status gave EMFILE");
 	if (pinned < 0)
 		skip_untested("/proc/self/status has no VmPin");
 	return pinned;

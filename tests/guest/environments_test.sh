@@ -18,7 +18,7 @@ no_cpu='may run on (no CPU of |no [A-Za-z ]+ core$|one CPU only)'
 
 # Each environment's exit status, and the reasons for which it may skip a case that otherwise runs.
 declare -A expected=(
-	[paranoid_minus_1]="0 $privilege|$permissive|$others"
+	[paranoid_minus_1]="0 $privilege|$permissive|$others|locked memory has no limit"
 	[paranoid_0]="0 $privilege|$permissive|$others"
 	[paranoid_1]="0 $privilege|$permissive"
 	[paranoid_2]="0 $privilege"
@@ -27,7 +27,7 @@ declare -A expected=(
 	[seccomp]='4 EPERM under a seccomp filter'
 	[perfmon_alone]="0 $privilege|$others"
 	[user_namespace]="0 $privilege"
-	[pid_namespace]="0 $others|in a pid namespace"
+	[pid_namespace]="0 $others|in a pid namespace|knows this task by another pid"
 	[time_namespace]='0'
 	[one_cpu]="0 $no_cpu"
 	[cpuset_of_one_type]="0 $no_cpu"
