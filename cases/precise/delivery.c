@@ -5,6 +5,7 @@
 #include "lib/checks/delivery.h"
 #include "lib/checks/registers.h"
 #include "lib/perf/ring.h"
+#include "lib/pmu/quirks.h"
 #include "lib/sys/setting.h"
 #include "lib/sys/textfile.h"
 #include "lib/sys/work.h"
@@ -119,8 +120,9 @@ RULE(level_gives_registers)
 	struct event event = working_event(variant, BASIC_FIELDS | PERF_SAMPLE_ADDR |
 					   PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_WEIGHT |
 					   PERF_SAMPLE_DATA_SRC | PERF_SAMPLE_TRANSACTION);
-	/* IBS knows the instruction; the other registers are those of the later interrupt. */
-	uint64_t mask = register_mask(!level_of(variant) || !ibs_pmu(), true);
+	/* IBS and a basic PEBS record know the instruction; the rest is the later interrupt's. */
+	bool knows_only_ip = level_of(variant) && (ibs_pmu() || quirk_for(ASK_NO_REGISTERS, 0));
+	uint64_t mask = register_mask(!knows_only_ip, true);
 	struct record record;
 
 	if (!driver_reads_precise_ip())

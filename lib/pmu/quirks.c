@@ -202,6 +202,8 @@ static const struct quirk {
 	/* arch/x86/events/intel/ds.c: setup_pebs_adaptive_sample_data(), with no registers */
 	{ ASK_EXACT_AT_LEVEL_1, X86, 0, has_basic_pebs_only,
 	  "a record that is not adaptive has only the exact address" },
+	{ ASK_NO_REGISTERS, X86, 0, has_basic_pebs_only,
+	  "a record that is not adaptive has no registers" },
 
 	/* arch/x86/events/core.c: x86_add_exclusive() */
 	{ ASK_BRANCH_STACK, X86, EBUSY, programs_may_hold_events,

@@ -20,6 +20,7 @@ enum question {
 	ASK_PRECISE_2,		/* where sysfs offers it, and level 1 opens */
 	ASK_SILENT_PRECISE_3,	/* 0: it opens, and gives no sample */
 	ASK_EXACT_AT_LEVEL_1,	/* 0: a sample at precise_ip=1 has EXACT_IP */
+	ASK_NO_REGISTERS,	/* 0: a precise sample has those of its interrupt */
 	ASK_BRANCH_STACK,	/* on cycles, where sysfs offers one */
 	ASK_BRANCH_HW_INDEX,
 	ASK_BRANCH_FILTER,	/* any but ANY with USER */
