@@ -12,8 +12,6 @@
 	".pushsection probed_instructions, \"a\"\n.p2align 2\n.long 9f - every_kind\n"	\
 	".popsection\n9: " instruction "\n"
 
-extern const uint32_t __start_probed_instructions[], __stop_probed_instructions[];
-
 /* It gives a digest of all that its instructions did with its two arguments. */
 #if ARCH_IS_X86_64
 #define DIGEST(value)	"imul $33, %r11, %r11; add " value ", %r11\n"
@@ -31,8 +29,8 @@ ASM_FUNCTION(every_kind,
 	     PROBED("{disp32} jmp 1f") "inc %r11\n1:"
 	     PROBED("call 7f") DIGEST("%rax")
 	     "lea 8f(%rip), %rcx\n" PROBED("call *%rcx") DIGEST("%rax")
-	     "lea 1f(%rip), %rcx\n" PROBED("jmp *%rcx") "inc %r11\n1:"
-	     "mov %rdi, %rcx\n" PROBED("jrcxz 1f") "inc %r11\n1:"
+	     "lea 1f(%rip), %rcx\n" PROBED("jmp *%rcx") "inc %r11\n1: mov %rdi, %rcx\n"
+	     PROBED("jrcxz 1f") "inc %r11\n1:"
 	     PUSH("%rdx") PUSH("%rdi") PUSH("%r8") PUSH("%r10") PUSH("$-2")
 	     RELATIVE("mov 6f(%rip), %rax") RELATIVE("lea 6f(%rip), %rax")
 	     RELATIVE("add 6f(%rip), %rsi") RELATIVE("xor 6f(%rip), %rdi")

@@ -12,7 +12,7 @@
 
 typedef long doing_t(long number);
 
-static long call_and_add(doing_t *doing, long number)
+static PROBED_LATER long call_and_add(doing_t *doing, long number)
 {
 	return doing(number) + 1;
 }

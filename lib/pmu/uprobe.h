@@ -17,6 +17,19 @@
 	asm(".pushsection .text\n.p2align 4\n.globl " #name "\n.hidden " #name "\n" \
 	    #name ": " body "\n.popsection")
 
+/* From the linker: the offsets of the instructions that a case has marked for a probe. */
+extern const uint32_t __start_probed_instructions[], __stop_probed_instructions[];
+
+/*
+ * For a function that runs before it is probed. When a 64K page is replaced, QEMU forgets only
+ * the jumps into its first 4K, and goes on running the rest without the probe.
+ */
+#ifdef __powerpc64__
+#define PROBED_LATER	__attribute__((aligned(65536)))
+#else
+#define PROBED_LATER
+#endif
+
 uint64_t offset_in_program(const void *address);
 
 /* All skip unless sysfs lists the PMU. This one names no file, so it cannot open. */
