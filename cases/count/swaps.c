@@ -196,6 +196,7 @@ TOPIC(NULL)
 	add_case("counting", &exec_enables_once, "count_second_exec");
 	add_kind_cases("inherit", &exec_enables_only_its_task, IS_EXACT, "count_child_exec");
 	add_case("inherit_stat_order", &counts_stay_with_their_events, "count_stat_order");
-	add_kind_cases("sample_read_inherit", &samples_count_their_task, IS_EXACT, "count_own_task");
+	add_kind_cases("sample_read_inherit", &samples_count_their_task, IS_EXACT,
+		       "count_own_task");
 	add_kind_cases("inherit", &events_stay_with_their_tasks, IS_EXACT, "count_relatives");
 }

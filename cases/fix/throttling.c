@@ -155,7 +155,8 @@ static bool move_while_throttled(struct event *sampler, const struct pmu *pmu)
 /* An event that gets another counter while it is throttled goes on from where it was. */
 FIX(throttled_and_moved, {
 	.hash = "f1cac6ac62d2",
-	.subject = "x86/perf: Make sure to program the counter value for stopped events on migration",
+	.subject =
+		"x86/perf: Make sure to program the counter value for stopped events on migration",
 	.repairs = { "a4eaf7f14675 perf: Rework the PMU methods" },
 	.release = "7.0",
 	.symptom = "On x86, a throttled event that changes counters goes on from a stale value.",

@@ -22,20 +22,9 @@ static struct event counter_on(const char *tracepoint)
 	return event;
 }
 
-static int set_filter(struct event *event, const char *filter)
-{
-	int error;
-
-	set_context("with the filter '%s'", filter);
-	event_open(event);
-	error = event_ioctl(event, PERF_EVENT_IOC_SET_FILTER, (uintptr_t)filter);
-	skip_if_policy_forbids(error);
-	return error;
-}
-
 static int filter_errno(struct event event, const char *filter)
 {
-	int error = set_filter(&event, filter);
+	int error = open_with_filter(&event, filter);
 
 	event_close(&event);
 	return error;
@@ -44,7 +33,7 @@ static int filter_errno(struct event event, const char *filter)
 /* How many of the hits that the work causes get through. */
 static uint64_t hits_through(struct event event, const char *filter, work_t *work, void *argument)
 {
-	int error = set_filter(&event, filter);
+	int error = open_with_filter(&event, filter);
 	uint64_t hits;
 
 	expect(!error, "SET_FILTER: wanted success, got %s", errno_name(error));

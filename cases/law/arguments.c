@@ -112,8 +112,8 @@ static const char *string_of(const struct argument *argument)
 }
 
 #define for_each_argument(each) \
-	for (const struct argument *(each) = arguments; (each) < arguments + ARRAY_SIZE(arguments); \
-	     (each)++)
+	for (const struct argument *(each) = arguments; \
+	     (each) < arguments + ARRAY_SIZE(arguments); (each)++)
 
 /* No kernel takes +u for an array of numbers, and not each kprobe reads user memory without it. */
 static bool suits_probe(const struct argument *argument)
@@ -138,7 +138,7 @@ static const char *define_probe(void)
 	for_each_argument(each)
 		if (suits_probe(each))
 			end += sprintf(end, " %s=%s", name_of(each), spell(each));
-	strcpy(end, probe->type == 'r' ? " result=$retval:u32" : "");
+	sprintf(end, "%s", probe->type == 'r' ? " result=$retval:u32" : "");
 	set_context("with every argument");
 	error = try_trace_event(probe->type, text);
 	expect(!error, "the probe is refused with %s", errno_name(error));
@@ -152,7 +152,7 @@ static void expect_in_sample(const struct span *raw, const char *event, const st
 	spell(one);
 	switch (one->kind) {
 	case NUMBER:
-		expect_equal("its value", one->value & UINT64_MAX >> (64 - 8 * one->size),
+		expect_equal("its value", one->value & (UINT64_MAX >> (64 - 8 * one->size)),
 			     raw_number(raw, event, name, one->size));
 		break;
 	case BYTES:
@@ -213,7 +213,7 @@ static void check_probe(void *unused __maybe_unused)
 	struct span raw;
 	int result;
 
-	strcpy(data.text, "some text of the data");
+	snprintf(data.text, sizeof(data.text), "some text of the data");
 	rename_self(NAME);
 	event_start(&event);
 	result = hit_probe();

@@ -63,7 +63,8 @@ static bool is_quick(const struct combination *combination)
 /* BPF_TASK_FD_QUERY names what the program is on, as far as there is room. */
 static void expect_named(const struct event *event, int kind)
 {
-	const char *want = kind == TRACEPOINT ? "task_rename" : kind == SYSCALL ? "sys_enter_getpgid" :
+	const char *want = kind == TRACEPOINT ? "task_rename" :
+			   kind == SYSCALL ? "sys_enter_getpgid" :
 			   (const char *)(uintptr_t)event->attr.config1;
 	char name[128] = "";
 	int error = bpf_query_event(event->fd, name, sizeof(name));
@@ -99,7 +100,8 @@ static void check_pair(const struct combination *combination)
 
 static bool is_slow(const struct combination *combination)
 {
-	return !is_quick(combination) || (!combination->value[EVENT] && !combination->value[PROGRAM]);
+	return !is_quick(combination) ||
+	       (!combination->value[EVENT] && !combination->value[PROGRAM]);
 }
 
 static const struct cross quick_pairs = {
@@ -145,7 +147,7 @@ RULE(program_reads_whole_record)
 	}
 }
 
-/* A precise event cannot be unwound later, so it must have all of a callchain for bpf_get_stack(). */
+/* A precise event cannot be unwound later, so bpf_get_stack() needs all of its callchain. */
 RULE(stack_needs_whole_callchain)
 {
 	const struct bpf_insn code[] = {
@@ -160,7 +162,7 @@ RULE(stack_needs_whole_callchain)
 	for (int lacks = 0; lacks < 4; lacks++) {
 		struct event event = fault_event(lacks < 2 ? 0 : PERF_SAMPLE_CALLCHAIN);
 
-		/* The control is not precise, since older kernels refuse any precise software event. */
+		/* The control is not precise: older kernels refuse a precise software event. */
 		event.attr.precise_ip = !!lacks;
 		event.attr.exclude_callchain_kernel = lacks == 2;
 		event.attr.exclude_callchain_user = lacks == 3;

@@ -43,7 +43,8 @@ RULE(sample_reads_its_leader)
 	spin();
 	touch_page();
 	sampled = expect_record(&member, PERF_RECORD_SAMPLE).sample.read.member[0].value;
-	expect_between("the leader's count in the sample", before + 1, event_count(&leader), sampled);
+	expect_between("the leader's count in the sample", before + 1, event_count(&leader),
+		       sampled);
 }
 
 /* A new period starts whole, also for a clock that is running. */

@@ -136,7 +136,7 @@ static bool runs_at_once(struct event event)
 	event_enable(&event);
 	spin();
 	has_run = event_count(&event) || event_read(&event).running;
-	/* The others take its counter while the task sleeps. Unless it is given back, a read fails. */
+	/* The others take its counter while the task sleeps. Without it, a read fails. */
 	if (has_run && event.attr.pinned && !event.pid) {
 		usleep(2 * tick_ns() / 1000);
 		event_read(&event);

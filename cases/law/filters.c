@@ -14,18 +14,6 @@
 
 #define PADDING_ROUNDS	16
 
-/* Opens the event, and gives the errno of SET_FILTER. */
-static int try_filter(struct event *event, const char *filter)
-{
-	int error;
-
-	set_context("with the filter '%s'", filter);
-	event_open(event);
-	error = event_ioctl(event, PERF_EVENT_IOC_SET_FILTER, (uintptr_t)filter);
-	skip_if_policy_forbids(error);
-	return error;
-}
-
 enum { LESS = 1, EQUAL = 2, GREATER = 4 };
 
 static const struct comparison {
@@ -45,7 +33,7 @@ static void expect_filter_agrees(struct event event, const struct comparison *co
 
 	snprintf(filter, sizeof(filter), "sig == %d && code %s %d", SIGWINCH, comparison->name,
 		 value);
-	error = try_filter(&event, filter);
+	error = open_with_filter(&event, filter);
 	if (error == EINVAL && value < 0)
 		symptom_of("fix_filter_negative", "SET_FILTER gives EINVAL");
 	expect_equal("the errno of SET_FILTER", 0, error);
@@ -85,7 +73,7 @@ static void expect_string_filter(struct event event, const char *operator, const
 	char filter[64];
 
 	snprintf(filter, sizeof(filter), "newcomm %s \"%s\"", operator, pattern);
-	expect_equal("the errno of SET_FILTER", 0, try_filter(&event, filter));
+	expect_equal("the errno of SET_FILTER", 0, open_with_filter(&event, filter));
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		bool passes = *operator == '~' ? !fnmatch(pattern, names[i], 0) :
 			      !strcmp(pattern, names[i]) == (*operator == '=');
@@ -124,7 +112,8 @@ EFFECT_RULE(filter_stops_at_the_end)
 	struct event event = counting(rename_event(0));
 
 	depend_on("trace_filter");
-	expect_equal("the errno of SET_FILTER", 0, try_filter(&event, "newcomm ~ \"*mn*\""));
+	expect_equal("the errno of SET_FILTER", 0,
+		     open_with_filter(&event, "newcomm ~ \"*mn*\""));
 	/* Any other record on this CPU may wipe the field, and so hide the bug. */
 	for (int round = 0; round < PADDING_ROUNDS; round++) {
 		expect(name_gets_through(&event, longest_name), "the long name was dropped");
@@ -166,9 +155,10 @@ RULE(filter_follows_logic)
 		char filter[256], *end = filter;
 
 		for (const char *at = formulas[i]; *at; at++)
-			end += strchr("ABC", *at) ? sprintf(end, "newcomm ~ \"%s\"", terms[*at - 'A']) :
-						    sprintf(end, "%c", *at);
-		expect_equal("the errno of SET_FILTER", 0, try_filter(&event, filter));
+			end += strchr("ABC", *at) ?
+			       sprintf(end, "newcomm ~ \"%s\"", terms[*at - 'A']) :
+			       sprintf(end, "%c", *at);
+		expect_equal("the errno of SET_FILTER", 0, open_with_filter(&event, filter));
 		for (int bits = 0; bits < 8; bits++) {
 			bool A = bits & 4, B = bits & 2, C = bits & 1;
 			char name[] = { A ? 'y' : 'n', B ? 'y' : 'n', C ? 'y' : 'n', 0 };

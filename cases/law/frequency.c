@@ -42,7 +42,8 @@ RULE(overflows_raise_the_period)
 	forbid_context_swap();
 	event_start(&event);
 	fault_in_burst(NULL);
-	expect_between("the samples at a period of 1", 1, BURST - 1, samples_at_period_1(&event, 0));
+	expect_between("the samples at a period of 1", 1, BURST - 1,
+		       samples_at_period_1(&event, 0));
 	expect_equal("a child's samples at a period of 1", 0,
 		     samples_at_period_1(&event, run_in_child(fault_in_burst, NULL)));
 }

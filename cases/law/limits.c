@@ -143,7 +143,7 @@ EFFECT_RULE(ring_is_charged)
 		event_unmap(&event);
 		/* Another run of the suite may have rings of the same user. */
 	} while (repeat_if(error || (size_t)(after - before) * KIB > size,
-			   "the allowance paid for nothing, or a limit of the last charge was too low"));
+			   "the allowance paid for nothing, or the last charge was refused"));
 
 	set_context("with RLIMIT_MEMLOCK and the allowance a page short");
 	limit_locked_memory(size - allowance);

@@ -95,7 +95,7 @@ EFFECT_RULE(period_is_kept)
 	if (source.is_clock && resolution.tv_nsec > 1)
 		skip_untested("the kernel has no timers of high resolution");
 	if (highest_sample_rate() * tick_ns() <= NS_PER_SECOND)
-		skip_untested("perf_event_max_sample_rate is below two a tick, so all are throttled");
+		skip_untested("perf_event_max_sample_rate is below two a tick, so all throttle");
 	if (variant->pmu && core_driver() == DRIVER_OTHER)
 		skip_untested("only the drivers of x86 and Arm are known to keep a period");
 	expect_in_combinations(&periods, EACH_VALUE);

@@ -72,7 +72,8 @@ RULE(breakpoint_counts_its_accesses)
 	expect_equal("the hits of a write", !!(row->type & HW_BREAKPOINT_W),
 		     hits_of(&event, write_word, words));
 	expect_equal("the hits of another word", 0, hits_of(&event, write_word, &words[2]));
-	expect_equal("the hits of the kernel's write", 0, hits_of(&event, write_from_kernel, words));
+	expect_equal("the hits of the kernel's write", 0,
+		     hits_of(&event, write_from_kernel, words));
 }
 
 /* A breakpoint covers bp_len bytes: the last of them, and not the next. */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <endian.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
@@ -40,7 +41,7 @@ const void *raw_field(const struct span *raw, const char *event, const char *nam
 
 uint64_t raw_number(const struct span *raw, const char *event, const char *name, size_t size)
 {
-	size_t padding = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof(uint64_t) - size : 0;
+	size_t padding = htole16(1) == 1 ? 0 : sizeof(uint64_t) - size;
 	uint64_t number = 0;
 
 	memcpy((char *)&number + padding, raw_field(raw, event, name, size), size);

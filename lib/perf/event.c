@@ -301,6 +301,17 @@ int event_ioctl(const struct event *event, unsigned long request, unsigned long 
 	return perf_call_errno(sys_ioctl(event->fd, request, argument) < 0);
 }
 
+int open_with_filter(struct event *event, const char *filter)
+{
+	int error;
+
+	set_context("with the filter '%s'", filter);
+	event_open(event);
+	error = event_ioctl(event, PERF_EVENT_IOC_SET_FILTER, (uintptr_t)filter);
+	skip_if_policy_forbids(error);
+	return error;
+}
+
 void expect_ioctl_errno(const struct event *event, unsigned long request, const char *name,
 			unsigned long argument, int want)
 {

@@ -53,6 +53,8 @@ uint64_t highest_sample_rate(void);
 int event_try_open(struct event *event);
 int event_open_errno(const struct event *event);
 int event_ioctl(const struct event *event, unsigned long request, unsigned long argument);
+/* Opens the event, which must work, and gives the errno of SET_FILTER. */
+int open_with_filter(struct event *event, const char *filter);
 /* For a perf call that is made by hand. */
 int perf_call_errno(bool failed);
 
