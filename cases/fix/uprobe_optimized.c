@@ -73,6 +73,14 @@ static bool expect_text_restored(function_t *function)
 	return probed[0] != INT3;
 }
 
+/* It has a CS prefix, which is_prefix_bad() refuses in a kernel that has no use for this NOP. */
+static bool refuses_nop10(void)
+{
+	struct event event = uprobe_at(starts_with_nop10, 0);
+
+	return event_open_errno(&event) == KERNEL_ENOTSUPP;
+}
+
 /* Closing the probe takes that call out of another task's text. */
 FIX(uprobe_left_optimized, {
 	.hash = "169328645663",
@@ -87,6 +95,7 @@ FIX(uprobe_left_optimized, {
 {
 	if (!ARCH_IS_X86_64)
 		skip_untested("the fix is in x86-64's code");
-	if (!expect_text_restored(starts_with_nop5) && !expect_text_restored(starts_with_nop10))
+	if (!expect_text_restored(starts_with_nop5) &&
+	    (refuses_nop10() || !expect_text_restored(starts_with_nop10)))
 		skip_untested("the kernel leaves a uprobe on a NOP as a breakpoint");
 }
