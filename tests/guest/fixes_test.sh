@@ -55,7 +55,7 @@ check "a missing fix breaks no feature that merely uses it" \
 	same "$(awk '/^not ok/ { print $4 }' "$out")" fix_sample_padded_for_raw
 check "and those cases name it" says "$out" 'untested.* it relies on b9c44b91476b'
 
-guest_tools gcc tools/{profile_all,old_release}.c
+guest_tools gcc tools/profile_all.c
 echo 'fix_* not backported' >"$tmp/files/known"
 with_fault icelake real_pebs_time --files "$tmp/files" --command "
 	./run.sh --only 'precise_clock_?_*'; echo claimed \$?
@@ -80,9 +80,15 @@ with_fault zen4 none --append unknown_nmi_panic -- --only 'precise_frequency_*'
 check "IBS keeps off a frequency where a stray NMI would panic" says "$out" 'untested.* unknown_nmi_panic'
 check "the log counts the model's counters" says "$out" '^# perf_probe pmu: cpu counters=6 '
 
+# The guest's own programs are static, so no shim can give them another release.
+cp -L "$suite/precise_ip_test" "$tmp/files/"
+ldd "$suite/precise_ip_test" | grep -o '/[^ ]*' | xargs cp -L --parents -t "$tmp/files"
+gcc -shared -fPIC -o "$tmp/files/uname.so" "$top/tests/unit/fake_uname.c" ||
+	bail_out "the shim does not build"
 with_fault zen4 none --files "$tmp/files" --command "
-	old_release ./run.sh --only 'precise_sample_1_*'
-	old_release ./run.sh --only 'precise_sample_1_*' --disruptive | sed 's/^/disruptive /'"
+	export LD_PRELOAD=/uname.so UNAME_R=5.10.0 UNAME_V=
+	/precise_ip_test --only 'precise_sample_1_*'
+	/precise_ip_test --only 'precise_sample_1_*' --disruptive | sed 's/^/disruptive /'"
 check "a plain run keeps off IBS where the release does not vouch for it" \
 	says "$out" '^# .*untested.* harm a kernel without 02d029a41dc9'
 check "and a disruptive one does not" says "$out" '^disruptive ok [0-9]+ precise_sample_1_cpu$'
