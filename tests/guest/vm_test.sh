@@ -313,8 +313,9 @@ while ! grep -q '# ' "$out" && kill -0 $!; do
 	[ $((tries -= 1)) != 0 ] || kill $!
 	sleep 0.1
 done
+# Away from the CPU that takes the port's interrupts, the shell can end before its output is sent.
 # shellcheck disable=SC2016 # for the guest
-(echo 'echo "in $PWD"; exit' >&6)
+(echo 'taskset -p 2 $$ >/dev/null; echo "in $PWD"; exit' >&6)
 await_guest
 exec 6>&-
 check "--shell runs what is typed" says "$out" '^in /perf_probe'
