@@ -128,7 +128,7 @@ RULE(misses_are_among_tries)
 	struct event whole = pinned_event(variant->pmu, row->whole.config);
 	struct event part = pinned_event(variant->pmu, row->part.config);
 	uint64_t misses, tries;
-	struct event member;
+	struct event member, alone = whole;
 
 	if (!pmu_has_event(variant->pmu, row->whole.name) ||
 	    !pmu_has_event(variant->pmu, row->part.name))
@@ -138,9 +138,10 @@ RULE(misses_are_among_tries)
 	member.attr.pinned = 0;
 	event_open(&part);
 	/* POWER9 has branches and their misses on the same one counter. */
-	if (event_open_errno(&member) == EINVAL)
-		skip_untested("each opens alone, but %s cannot count both at once",
-			      variant->pmu->name);
+	if (event_open_errno(&member) == EINVAL && open_largest_group(&alone) == 1)
+		skip_untested("only one counter of %s takes %s", variant->pmu->name,
+			      row->whole.name);
+	expect_open_errno(&member, 0);
 	event_enable(&whole);
 	event_enable(&part);
 	for (int i = 0; i < CONTROL_ROUNDS; i++)

@@ -7,11 +7,11 @@
 
 #include "lib/perf/ring.h"
 #include "lib/pmu/intel.h"
+#include "lib/sys/kernel.h"
 #include "lib/sys/setting.h"
 #include "lib/sys/textfile.h"
 #include "lib/sys/work.h"
 
-#define NS_PER_SECOND		1000000000ULL
 /* The kernel never lowers perf_event_max_sample_rate below HZ by itself. */
 #define LOWEST_HZ		100
 /* No Intel core refuses a period of this length, and some refuse every shorter one. */

@@ -12,7 +12,6 @@
 #include "lib/sys/setting.h"
 #include "lib/sys/work.h"
 
-#define NS_PER_SECOND	1000000000L
 #define PERIOD_NS	100000
 #define TICKS		4
 
@@ -22,11 +21,6 @@ struct throttlings {
 	unsigned int earliest;
 	bool limit_fell;
 };
-
-static long ticks_per_second(void)
-{
-	return NS_PER_SECOND / tick_ns();
-}
 
 /* Takes as many samples as that limit allows in a few ticks. */
 static struct throttlings try_limit(unsigned int samples_per_tick)

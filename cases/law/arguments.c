@@ -173,9 +173,7 @@ static void expect_passes(const char *name, const char *filter, bool passes)
 {
 	struct event event = counting(tracepoint_event(name, 0));
 
-	set_context("with the filter '%s'", filter);
-	event_open(&event);
-	expect_ioctl(&event, SET_FILTER, filter, 0);
+	expect_equal("the errno of SET_FILTER", 0, open_with_filter(&event, filter));
 	hit_probe();
 	expect_equal("the hits that got through", passes, event_count(&event));
 	event_close(&event);

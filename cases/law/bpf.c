@@ -155,19 +155,20 @@ RULE(stack_needs_whole_callchain)
 		RETURN(1),
 	};
 	int unwinder = bpf_load(BPF_PROG_TYPE_PERF_EVENT, code, ARRAY_SIZE(code));
-	int other = bpf_load_returning(1);
+	int other = bpf_load_returning(1), error;
 
-	/* The rule came in 5.9, as this did. */
-	need_flag(ATTR_TEXT_POKE, "text_poke");
 	for (int lacks = 0; lacks < 4; lacks++) {
 		struct event event = fault_event(lacks < 2 ? 0 : PERF_SAMPLE_CALLCHAIN);
 
-		/* The control is not precise: older kernels refuse a precise software event. */
 		event.attr.precise_ip = !!lacks;
 		event.attr.exclude_callchain_kernel = lacks == 2;
 		event.attr.exclude_callchain_user = lacks == 3;
 		event_open(&event);
-		expect_ioctl(&event, SET_BPF, unwinder, lacks ? EPROTO : 0);
+		error = event_ioctl(&event, PERF_EVENT_IOC_SET_BPF, unwinder);
+		skip_if_policy_forbids(error);
+		if (lacks && !error && !count_kernel_symbols("bpf_get_stack_pe"))
+			skip_untested("the kernel has no bpf_get_stack() of its own for events");
+		expect_equal("the errno of SET_BPF", lacks ? EPROTO : 0, error);
 		if (lacks)
 			expect_ioctl(&event, SET_BPF, other, 0);
 	}

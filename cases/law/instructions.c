@@ -44,9 +44,11 @@ ASM_FUNCTION(every_kind,
 #elif ARCH_IS_ARM64
 #define DIGEST(value)	"add x9, x9, x9, lsl 5; add x9, x9, " value "\n"
 #define BRANCH(branch)	"cmp x0, x1\n" PROBED(branch " 1f") "add x9, x9, 1\n1:" DIGEST("1")
+/* "bti jc", where an indirect branch must land if the program is built for that. */
+#define LANDING		"hint 38\n"
 
 ASM_FUNCTION(every_kind,
-	     "mov x10, x30; mov x9, 0\n"
+	     LANDING "mov x10, x30; mov x9, 0\n"
 	     BRANCH("b.eq") BRANCH("b.ne") BRANCH("b.cs") BRANCH("b.cc") BRANCH("b.mi")
 	     BRANCH("b.pl") BRANCH("b.vs") BRANCH("b.vc") BRANCH("b.hi") BRANCH("b.ls")
 	     BRANCH("b.ge") BRANCH("b.lt") BRANCH("b.gt") BRANCH("b.le") BRANCH("b")
@@ -54,14 +56,14 @@ ASM_FUNCTION(every_kind,
 	     BRANCH("tbz x0, 63,") BRANCH("tbnz x0, 0,")
 	     PROBED("bl 7f") DIGEST("x30")
 	     "adr x2, 8f\n" PROBED("blr x2") DIGEST("x30")
-	     "adr x2, 1f\n" PROBED("br x2") "add x9, x9, 1\n1:"
+	     "adr x2, 1f\n" PROBED("br x2") "add x9, x9, 1\n1:" LANDING
 	     PROBED("adr x2, 7f") DIGEST("x2") PROBED("adr x2, every_kind") DIGEST("x2")
 	     PROBED("adrp x2, 7f") DIGEST("x2")
 	     PROBED("nop") PROBED("subs x2, x0, x1") "cset x3, lt\n" DIGEST("x2") DIGEST("x3")
 	     PROBED("stp x0, x1, [sp, -16]!") PROBED("ldp x2, x3, [sp], 16") DIGEST("x2")
 	     "mov x0, x9; mov x30, x10; ret\n"
 	     "7:" PROBED("ret")
-	     "8: ret");
+	     "8:" LANDING "ret");
 #else
 ASM_FUNCTION(every_kind, PROBED(""));
 #endif

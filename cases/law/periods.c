@@ -14,7 +14,6 @@
 #define MOST_DOUBLINGS	6
 #define MOST_TRIES	24
 #define TICKS		3
-#define NS_PER_SECOND	1000000000ULL
 /* The kernel never lowers its highest sample rate below one a tick. */
 #define LOW_FREQUENCY	20
 

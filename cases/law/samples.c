@@ -10,12 +10,12 @@
 #include "lib/laws/trial.h"
 #include "lib/perf/ring.h"
 #include "lib/pmu/core_pmu.h"
+#include "lib/sys/kernel.h"
 #include "lib/sys/setting.h"
 #include "lib/sys/work.h"
 
 /* perf's default. */
 #define FREQUENCY_HZ	4000
-#define NS_PER_SECOND	1000000000ULL
 #define HITS_PER_PERIOD	3
 /* A second of them; a guest that is stalled for long uses up only one. */
 #define WAITS		100

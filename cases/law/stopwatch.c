@@ -37,13 +37,6 @@ static const struct target {
 /* A disabled event on the target. */
 static struct event plain;
 
-static uint64_t timestamp(struct event *witness)
-{
-	ring_discard(witness);
-	rename_self("stopwatch");
-	return expect_record(witness, PERF_RECORD_COMM).sample.time;
-}
-
 /* Gives the member's values, and for a group's read the leader's times. */
 static struct read_values look_at(struct event *event, const struct event *leader, int end)
 {
@@ -123,27 +116,27 @@ static void check_times(const struct combination *combination)
 	spin_for(STRETCH_NS);
 
 	switches = switches_so_far();
-	most = -timestamp(&witness);
+	most = -record_time_now(&witness);
 	if (is[BEGIN] == OPENED)
 		event_open(&event);
 	else
 		event_enable(is[BEGIN] == ENABLED ? &event : &leader);
 	if (is[END] == SAMPLED)
 		event_map(&event, 1);
-	least = -timestamp(&witness);
+	least = -record_time_now(&witness);
 	spin_for(STRETCH_NS);
-	least += timestamp(&witness);
+	least += record_time_now(&witness);
 	/* Only a CPU's clock goes on while another task has the CPU. */
 	if (switches_so_far() != switches && target->is != CPU)
 		least = 0;
 	if (is[END] == DISABLED || is[END] == LEADER_DISABLED) {
 		event_disable(is[END] == DISABLED ? &event : &leader);
-		most += timestamp(&witness);
+		most += record_time_now(&witness);
 		spin_for(STRETCH_NS);
 		values = event_read(&event);
 	} else {
 		values = look_at(&event, &leader, is[END]);
-		most += timestamp(&witness);
+		most += record_time_now(&witness);
 	}
 	/* A switch can make a cgroup's clock jump: see law_cgroup_time_twice. */
 	if (switches_so_far() != switches && target->is == CGROUP)

@@ -8,13 +8,6 @@
 #include "lib/sys/kernel.h"
 #include "lib/sys/work.h"
 
-static bool gets_sample(struct event *ring)
-{
-	ring_discard(ring);
-	touch_page();
-	return !ring_is_empty(ring);
-}
-
 static void lend_ring(struct event *owner, struct event *event)
 {
 	*owner = software_event(PERF_COUNT_SW_DUMMY);
@@ -23,7 +16,7 @@ static void lend_ring(struct event *owner, struct event *event)
 	event_open(event);
 	expect_set_output(event, owner, 0);
 	event_enable(event);
-	expect(gets_sample(owner), "no sample reaches the other event's ring");
+	expect(fault_gives_record(owner), "no sample reaches the other event's ring");
 }
 
 /* SET_OUTPUT with -1 takes an event off another's ring, but not off its own. */
@@ -36,7 +29,7 @@ RULE(output_can_be_withdrawn)
 	lend_ring(&owner, &event);
 	expect_ioctl(&owner, SET_OUTPUT, -1L, EINVAL);
 	expect_ioctl(&event, SET_OUTPUT, -1L, 0);
-	expect(!gets_sample(&owner), "a sample still reaches the other event's ring");
+	expect(!fault_gives_record(&owner), "a sample still reaches the other event's ring");
 	expect_ioctl(&event, PAUSE_OUTPUT, 1, EINVAL);
 }
 
@@ -53,7 +46,7 @@ RULE(ring_ends_with_its_mapping)
 	touch_page();
 	expect_equal("data_head of the new ring", 0, ring_head(&owner));
 	event_map(&event, 1);
-	expect(gets_sample(&event), "the event that had borrowed the old ring samples no more");
+	expect(fault_gives_record(&event), "the event that had borrowed the old ring samples no more");
 }
 
 /* The first page alone takes no record, so it can be neither paused nor resumed. */

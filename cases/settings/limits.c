@@ -16,7 +16,6 @@
 #define SYSCTL(name)		"/proc/sys/kernel/perf_" name
 #define TIME_PERCENT		SYSCTL("cpu_time_max_percent")
 #define SAMPLES_PER_TICK	4
-#define NS_PER_SECOND		1000000000L
 
 static const struct range {
 	const char *name, *path;
@@ -123,7 +122,7 @@ RULE(slow_event_is_not_throttled)
 	read_text(tickless, sizeof(tickless), "/sys/devices/system/cpu/nohz_full");
 	if (tickless[0] && tickless[0] != '(')
 		skip_untested("a CPU may have no tick, and the limit is for each tick");
-	rate = SAMPLES_PER_TICK * (NS_PER_SECOND / tick_ns());
+	rate = SAMPLES_PER_TICK * ticks_per_second();
 	event.attr.sample_period = tick_ns();
 	change_setting(SAMPLE_RATE, rate);
 	event_start(&event);

@@ -7,7 +7,6 @@
 #include "lib/sys/setting.h"
 #include "lib/sys/work.h"
 
-#define NS_PER_SECOND	1000000000L
 /* The tick may come before the interlude, but hardly in each of so many. */
 #define THROTTLINGS	4
 #define MOST_SAMPLES	100
@@ -90,7 +89,7 @@ RULE(throttled_event_pauses)
 	prepare_source(variant, sampler_of(variant, 0));
 	if (variant->pmu && core_driver() == DRIVER_OTHER)
 		skip_untested("only the drivers of x86 and Arm are known to stop at once");
-	change_setting(SAMPLE_RATE, NS_PER_SECOND / tick_ns());
+	change_setting(SAMPLE_RATE, ticks_per_second());
 	expect_in_combinations(&throttlings, EVERY_COMBINATION);
 }
 

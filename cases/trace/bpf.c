@@ -18,13 +18,6 @@
 
 enum { OUTPUT, COUNTER, NR_INDEXES };
 
-static bool samples_fault(struct event *event)
-{
-	ring_discard(event);
-	touch_page();
-	return !ring_is_empty(event);
-}
-
 /* An overflow gives a sample only if the event's program returns 1. It counts either way. */
 EFFECT_RULE(program_decides_on_samples)
 {
@@ -38,7 +31,7 @@ EFFECT_RULE(program_decides_on_samples)
 		expect_ioctl(&event, SET_BPF, program, EEXIST);
 		event_enable(&event);
 		set_context("with a program that returns %d", verdict);
-		expect_equal("whether a fault gave a sample", verdict, samples_fault(&event));
+		expect_equal("whether a fault gave a sample", verdict, fault_gives_record(&event));
 		expect(event_count(&event), "the event does not count");
 	}
 	effect_observed();
@@ -82,9 +75,9 @@ EFFECT_RULE(link_attaches_program)
 	}
 	skip_if_policy_forbids(error);
 	expect(!error, "BPF_LINK_CREATE: wanted success, got %s", errno_name(error));
-	expect(!samples_fault(&event), "the linked program returns 0, and a sample came");
+	expect(!fault_gives_record(&event), "the linked program returns 0, and a sample came");
 	close(link);
-	expect(samples_fault(&event), "the link is closed, and still no sample comes");
+	expect(fault_gives_record(&event), "the link is closed, and still no sample comes");
 	effect_observed();
 }
 

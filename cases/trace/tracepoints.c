@@ -60,19 +60,25 @@ RULE(bad_filter_is_refused)
 	expect_ioctl(&software, SET_FILTER, "common_pid != 0", EINVAL);
 }
 
-/* A tracepoint is in the kernel, so an event that leaves that out counts no hit. */
+/* A tracepoint has an address in the kernel, so an event that leaves that out counts no hit. */
 RULE(hits_are_in_the_kernel)
 {
-	struct event control = counting(rename_event(0)), event = control;
+	struct event control = rename_event(PERF_SAMPLE_IP | PERF_SAMPLE_RAW);
+	struct event event = counting(control);
+	struct record record;
 
 	event.attr.exclude_kernel = 1;
-	event_open(&control);
+	event_start(&control);
 	event_open(&event);
 	rename_self("renamed");
 	expect_equal("the count", 1, event_count(&control));
 	if (ARCH_IS_RISCV && event_count(&event))
 		symptom_of("fix_tracepoint_registers", "a hit passes for user mode");
 	expect_equal("the count with exclude_kernel", 0, event_count(&event));
+	record = expect_record(&control, PERF_RECORD_SAMPLE);
+	expect(record.sample.ip, "the sample has the IP 0");
+	expect_equal("the sample's mode", PERF_RECORD_MISC_KERNEL,
+		     record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK);
 }
 
 TOPIC(NULL)

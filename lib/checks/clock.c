@@ -8,11 +8,10 @@
 
 #include "lib/checks/clock.h"
 #include "lib/perf/ring.h"
+#include "lib/sys/kernel.h"
 #include "lib/sys/textfile.h"
 #include "lib/perf/user_page.h"
 #include "lib/sys/work.h"
-
-#define NSEC_PER_SEC	1000000000LL
 
 const struct clock clocks[NR_CLOCKS] = {
 	[ON_DEFAULT] = { "default", "use_clockid", 0, true },
@@ -105,7 +104,7 @@ static int64_t read_namespace_offset(const char *offsets, const char *name)
 
 	if (!line || sscanf(line, "%*s %lld %lld", &seconds, &nanoseconds) != 2)
 		return 0;
-	return seconds * NSEC_PER_SEC + nanoseconds;
+	return seconds * NS_PER_SECOND + nanoseconds;
 }
 
 static void prepare_readers(void)
@@ -131,13 +130,6 @@ static void prepare_readers(void)
 }
 
 /* No system call reads the default clock, but any record is stamped with it. */
-static uint64_t read_default_clock(void)
-{
-	ring_discard(&default_reader);
-	rename_self("perf_probe");
-	return expect_record(&default_reader, PERF_RECORD_COMM).sample.time;
-}
-
 static uint64_t read_proposed_clock(const struct clock *clock)
 {
 	struct page_time time;
@@ -157,12 +149,12 @@ static uint64_t read_posix_clock(const struct clock *clock)
 	struct timespec now;
 
 	need_facility(!clock_gettime(clock->id, &now), "clock_gettime");
-	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec - namespace_offset[clock - clocks];
+	return now.tv_sec * NS_PER_SECOND + now.tv_nsec - namespace_offset[clock - clocks];
 }
 
 static void read_clocks(uint64_t *readings, const struct clock *wanted)
 {
-	readings[ON_DEFAULT] = read_default_clock();
+	readings[ON_DEFAULT] = record_time_now(&default_reader);
 	for_each_posix_clock(clock)
 		readings[clock - clocks] = read_posix_clock(clock);
 	if (is_proposed(wanted))

@@ -246,6 +246,20 @@ static bool wait_for_sample(struct event *event, struct record *record, work_t *
 	return next_record_of(event, PERF_RECORD_SAMPLE, record);
 }
 
+bool fault_gives_record(struct event *event)
+{
+	ring_discard(event);
+	touch_page();
+	return !ring_is_empty(event);
+}
+
+uint64_t record_time_now(struct event *event)
+{
+	ring_discard(event);
+	rename_self("perf_probe");
+	return expect_record(event, PERF_RECORD_COMM).sample.time;
+}
+
 bool work_for_sample(struct event *event, struct record *record)
 {
 	return wait_for_sample(event, record, spin_once, NULL);

@@ -42,6 +42,10 @@ void expect_no_record(struct event *event, uint32_t type);
 /* Both sets have a bit for each type of record. */
 void expect_record_types(const struct event *event, uint64_t wanted, uint64_t seen);
 
+/* Both discard what the ring holds. The second needs COMM records, with their time. */
+bool fault_gives_record(struct event *event);
+uint64_t record_time_now(struct event *event);
+
 /* For an enabled event: spins until it gives a sample. False if the deadline passes first. */
 bool work_for_sample(struct event *event, struct record *record);
 struct record expect_sample_from_work(struct event *event);

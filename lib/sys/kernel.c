@@ -145,3 +145,8 @@ long tick_ns(void)
 	need_call(!clock_getres(CLOCK_MONOTONIC_COARSE, &tick), "clock_getres");
 	return tick.tv_nsec;
 }
+
+long ticks_per_second(void)
+{
+	return NS_PER_SECOND / tick_ns();
+}

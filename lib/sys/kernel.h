@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define NS_PER_SECOND	1000000000LL
+
 /* NULL on bare metal. */
 const char *hypervisor_name(void);
 bool under_hypervisor(void);
@@ -13,6 +15,7 @@ bool under_hypervisor(void);
 size_t kernel_word_size(void);
 /* The time between two of its ticks. */
 long tick_ns(void);
+long ticks_per_second(void);
 /* On all CPUs, in the line of /proc/interrupts that has the text. -1 if there is none. */
 long long interrupts_of(const char *text);
 /* As /proc/cpuinfo lists it: what the kernel takes the CPU to have. */
