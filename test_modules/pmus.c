@@ -349,7 +349,7 @@ static struct probe_pmu probe_pmus[NR_PMUS] = {
 	},
 	[LONE_TRACER] = {
 		.name = PROBE_LONE_TRACER,
-		.pmu.capabilities = PERF_PMU_CAP_EXCLUSIVE,
+		.pmu.capabilities = PERF_PMU_CAP_EXCLUSIVE | PERF_PMU_CAP_AUX_NO_SG,
 	},
 };
 

@@ -28,7 +28,10 @@
 /* Values of config for PROBE_TRACER. */
 enum probe_tracer_config {
 	PROBE_IDLES,
-	/* Whenever it leaves the CPU, it reports config2 bytes with the AUX flags in config1. */
+	/*
+	 * Whenever it leaves the CPU, it reports config2 bytes with the AUX flags in config1.
+	 * Its count is the offset at which the core then wanted the next wakeup.
+	 */
 	PROBE_TRACES,
 	PROBE_TRACES_CHILDREN,	/* the same, but only its inherited copies do */
 	PROBE_SKIPS_AND_TRACES,	/* the same, after leaving out as many bytes */
@@ -39,6 +42,7 @@ enum probe_tracer_config {
 	PROBE_READS_FILTER_SIZE,
 	PROBE_READS_STOPS,	/* how often the core has stopped it while it kept the CPU */
 	PROBE_READS_MAPPINGS,	/* those that the core has announced and not withdrawn */
+	PROBE_READS_FIRST_BLOCK, /* how many pages of its area are in one piece, from the first on */
 };
 
 /* A running counter advances by this whenever the core asks for it, and at no other time. */

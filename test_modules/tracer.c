@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The callbacks of a PMU that traces, as Intel PT does. */
+#include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/perf_event.h>
 #include <linux/slab.h>
@@ -61,6 +62,8 @@ static void tracer_del(struct perf_event *event, int flags)
 	perf_aux_output_flag(&handle, event->attr.config1 & ~(u64)PERF_AUX_FLAG_OVERWRITE);
 	if (event->attr.config == PROBE_SKIPS_AND_TRACES)
 		perf_aux_output_skip(&handle, size);
+	if (!area->overwrite)
+		local64_set(&event->count, handle.wakeup);
 	if (!area->overwrite && size > handle.size) {
 		perf_aux_output_flag(&handle, PERF_AUX_FLAG_TRUNCATED);
 		size = handle.size;
@@ -152,6 +155,8 @@ static void *tracer_setup_aux(struct perf_event *event, void **pages, int nr_pag
 
 	if (area)
 		*area = (struct aux_area){ pages, nr_pages, overwrite };
+	if (event->attr.config == PROBE_READS_FIRST_BLOCK)
+		local64_set(&event->count, 1 << page_private(virt_to_page(pages[0])));
 	return area;
 }
 

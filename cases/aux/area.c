@@ -113,6 +113,57 @@ RULE(skipped_bytes_have_no_record)
 	expect_trace(&tracer, 64, 128);
 }
 
+/* They take up room like any others, and a driver cannot skip more than there is. */
+RULE(skipped_bytes_take_room)
+{
+	for (size_t quarters = 3; quarters <= 5; quarters += 2) {
+		size_t size = USUAL_AUX_SIZE / 4 * quarters, skipped = quarters < 4 ? size : 0;
+		struct tracer tracer = open_tracer(tracer_event(PROBE_SKIPS_AND_TRACES), size,
+						   READ_WRITE);
+		struct aux_body chunk;
+
+		set_context("after a wish to skip %zu quarters of the area", quarters);
+		trace_once(&tracer.event);
+		chunk = next_chunk(&tracer.event);
+		expect_equal("the offset", skipped, chunk.offset);
+		expect_equal("the size", USUAL_AUX_SIZE - 1 - skipped, chunk.size);
+	}
+}
+
+/* A driver is told where the next watermark is, so that it can interrupt there. */
+RULE(driver_knows_the_watermark)
+{
+	const uint32_t size = 40, mark = 96;
+	struct event event = tracer_event(PROBE_SKIPS_AND_TRACES);
+
+	event.attr.aux_watermark = mark;
+	event = open_tracer(event, size, READ_WRITE).event;
+	while (event.page->aux_head < 5 * mark) {
+		trace_once(&event);
+		expect_equal("the driver's next wakeup",
+			     ((event.page->aux_head - size) / mark + 1) * mark, event_count(&event));
+	}
+}
+
+/* A driver that cannot scatter gets a snapshot in one piece, and any other area in halves. */
+RULE(area_is_contiguous_on_demand)
+{
+	const size_t pages = 4;
+
+	for (int halves = 2; halves >= 1; halves--) {
+		struct event event = on_lone_tracer(tracer_event(PROBE_READS_FIRST_BLOCK));
+		const void *area;
+
+		event_open_ring(&event);
+		area = event_map_aux_of(&event, pages * getpagesize(),
+					halves == 2 ? PROT_READ : READ_WRITE);
+		expect_between("the pages in its first piece", pages / 2 * halves, pages,
+			       event_count(&event));
+		munmap((void *)area, pages * getpagesize());
+		event_close(&event);
+	}
+}
+
 /* A read-only area is a snapshot: it always holds the newest data, and aux_head its end. */
 EFFECT_RULE(read_only_area_is_overwritten)
 {
@@ -291,6 +342,8 @@ TOPIC(&test_module)
 	add_case("aux_area", &full_area_truncates, "aux_truncated");
 	add_case("aux_area", &flags_reach_the_record, "aux_flags");
 	add_case("aux_area", &skipped_bytes_have_no_record, "aux_skipped");
+	add_case("aux_area", &skipped_bytes_take_room, "aux_skipped_room");
+	add_case("aux_area", &area_is_contiguous_on_demand, "aux_contiguous");
 	add_case("aux_area", &area_is_as_announced, "aux_mapping");
 	add_case("aux_area", &unmapping_stops_the_trace, "aux_unmapped");
 	add_case("aux_area", &unmapping_stops_the_driver, "aux_driver_stopped");
@@ -300,4 +353,5 @@ TOPIC(&test_module)
 	add_case("aux_area", &half_an_area_wakes_reader, "aux_half_full");
 	add_case("aux_overwrite", &read_only_area_is_overwritten, "aux_snapshot");
 	add_case("aux_watermark", &watermark_wakes_reader, "aux_watermark");
+	add_case("aux_watermark", &driver_knows_the_watermark, "aux_watermark_driver");
 }

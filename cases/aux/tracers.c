@@ -34,10 +34,8 @@ EFFECT_RULE(start_names_the_task)
 /* An exclusive PMU takes no two events that could run at once, nor a task's beside a CPU's. */
 EFFECT_RULE(lone_tracer_takes_one_event)
 {
-	struct event first = tracer_event(PROBE_IDLES), second;
+	struct event first = on_lone_tracer(tracer_event(PROBE_IDLES)), second;
 
-	first.pmu_name = PROBE_LONE_TRACER;
-	first.attr.type = test_pmu(PROBE_LONE_TRACER)->type;
 	first.cpu = home_cpu();
 	second = first;
 	event_open(&first);
@@ -66,11 +64,9 @@ EFFECT_RULE(lone_tracer_takes_one_event)
 /* A ring has one area, so the tracers that share it are of one PMU. */
 RULE(ring_takes_one_kind_of_tracer)
 {
-	struct event owner = tracer_event(PROBE_IDLES), same = owner, other = owner;
-	struct event plain = fault_event(0);
+	struct event owner = tracer_event(PROBE_IDLES), same = owner;
+	struct event other = on_lone_tracer(owner), plain = fault_event(0);
 
-	other.pmu_name = PROBE_LONE_TRACER;
-	other.attr.type = test_pmu(PROBE_LONE_TRACER)->type;
 	open_with_area(&owner);
 	event_open(&same);
 	event_open(&other);
@@ -196,9 +192,12 @@ static void overflow_with(enum aux_action action, const struct event *tracer)
 	/* A group that gains an event of another PMU may run it only after a switch. */
 	sleep_once(NULL);
 	touch_page();
+	expect_equal("whether an overflow left it paused", action == AUX_PAUSE,
+		     event_count(tracer));
 	event_close(&event);
-	/* It stays as it is when it comes back on the CPU. */
 	sleep_once(NULL);
+	expect_equal("whether it is paused back on the CPU", action == AUX_PAUSE,
+		     event_count(tracer));
 }
 
 static void expect_action_needs_tracer(enum aux_action action, const struct event *tracer)
@@ -224,9 +223,7 @@ EFFECT_RULE(siblings_pause_the_tracer)
 	event_enable(&tracer);
 	expect(event_count(&tracer), "with aux_start_paused, the tracer is not paused");
 	overflow_with(AUX_RESUME, &tracer);
-	expect(!event_count(&tracer), "an overflow with aux_resume left it paused");
 	overflow_with(AUX_PAUSE, &tracer);
-	expect(event_count(&tracer), "an overflow with aux_pause left it running");
 	control = as_sibling(fault_event(0), &tracer);
 	control.tail.aux_action = aux_action_mask(AUX_PAUSE) | aux_action_mask(AUX_RESUME);
 	expect_open_errno(&control, EINVAL);

@@ -5,6 +5,7 @@
  */
 #include <sched.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -56,6 +57,17 @@ static void take_turns(void *task)
 		take_turn((uintptr_t)task);
 }
 
+/* The event may by now be any task's, but it holds the count of that task alone. */
+static void expect_count_of_one_task(struct event *event, uint64_t rounds)
+{
+	uint64_t count;
+
+	expect_map_errno(event, 0, PROT_READ, MAP_SHARED, 0);
+	count = event->page->offset;
+	expect(count == rounds || count == 2 * rounds || count == 4 * rounds,
+	       "the mmap page has the count %llu, which is no task's", (unsigned long long)count);
+}
+
 static void check_history(void *row)
 {
 	struct event common = counting(inherited(software_event(PERF_COUNT_SW_DUMMY)));
@@ -67,8 +79,8 @@ static void check_history(void *row)
 		    stat_mode ? ", and inherit_stat" : "");
 	/* A child gets its copies by CPU, then by PMU, and only then by age. */
 	if (stat_mode == STAT_IN_ORDER) {
-		common = counter_of(source);
-		common.attr.inherit = 1;
+		common = inherited(counter_of(source));
+		event = inherited(event);
 	}
 	common.attr.inherit_stat = !!stat_mode;
 	event.attr.inherit_stat = !!stat_mode;
@@ -87,6 +99,8 @@ static void check_history(void *row)
 		if (stat_mode == STAT_OUT_OF_ORDER && event_count(&common))
 			symptom_of("count_stat_order", "a dummy event has another's count");
 		expect_equal("the count", round * history->watched, event_count(&event));
+		if (stat_mode == STAT_IN_ORDER && round == ROUNDS - 1)
+			expect_count_of_one_task(&event, round);
 	}
 	for (int task = 1; task < NR_TASKS; task++)
 		wait_for_child(tasks[task]);

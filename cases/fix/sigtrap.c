@@ -15,8 +15,10 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "lib/checks/signals.h"
 #include "lib/perf/ring.h"
 #include "lib/pmu/probes.h"
 #include "lib/sys/cpus.h"
@@ -215,7 +217,15 @@ FIX(sigtrap_close, {
 	overflow_in_last_close(SYS_close, close_by_close);
 }
 
-/* MODIFY_ATTRIBUTES changes the sig_data that the next signal carries. */
+static long word;
+
+static void expect_new_sig_data(void *unused __maybe_unused)
+{
+	raise(SIGSTOP);
+	expect_equal("si_perf_data in a child", 2, expect_sigtrap_from(write_word, &word));
+}
+
+/* MODIFY_ATTRIBUTES changes the sig_data that the next signal carries, in children too. */
 FIX(sig_data_modified, {
 	.hash = "3c25fc97f559",
 	.subject = "perf: Copy perf_event_attr::sig_data on modification",
@@ -224,10 +234,11 @@ FIX(sig_data_modified, {
 	.symptom = "MODIFY_ATTRIBUTES cannot change sig_data.",
 })
 {
-	static long word;
-	struct event event = with_sigtrap(breakpoint_event(&word, 0));
+	struct event event = inherited(with_sigtrap(breakpoint_event(&word, 0)));
+	pid_t child;
 
 	depend_on("probe_sigtrap");
+	forbid_context_swap();
 	event.tail.sig_data = 1;
 	event_open(&event);
 	event.attr.disabled = 0;
@@ -240,10 +251,13 @@ FIX(sig_data_modified, {
 			    "MODIFY_ATTRIBUTES with a new sig_data gave %s", errno_name(errno));
 	expect_fixed(expect_sigtrap_from(write_word, &word) == ULONG_MAX,
 		     "the signal after MODIFY_ATTRIBUTES does not carry the new sig_data");
-}
 
-static void take_no_notice(int signal __maybe_unused)
-{
+	child = start_child(expect_new_sig_data, NULL);
+	need_call(waitpid(child, NULL, WUNTRACED) == child, "waitpid");
+	event.tail.sig_data = 2;
+	expect_ioctl(&event, MODIFY_ATTRIBUTES, &event.attr, 0);
+	kill(child, SIGCONT);
+	wait_for_child(child);
 }
 
 static struct event on_own_wakeups(struct event event)

@@ -322,10 +322,8 @@ FIX(exclusive_in_group, {
 	.fixture = &test_module,
 })
 {
-	struct event leaders[2], members[2], lone = tracer_event(PROBE_IDLES);
+	struct event leaders[2], members[2], lone = on_lone_tracer(tracer_event(PROBE_IDLES));
 
-	lone.pmu_name = PROBE_LONE_TRACER;
-	lone.attr.type = test_pmu(PROBE_LONE_TRACER)->type;
 	for (int i = 0; i < 2; i++) {
 		leaders[i] = software_event(PERF_COUNT_SW_DUMMY);
 		event_open(&leaders[i]);

@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* MMAP2 records tell the same story as /proc/PID/maps. */
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/perf/ring.h"
 #include "lib/sys/elf_file.h"
+#include "lib/sys/overlay.h"
 #include "lib/sys/traced_child.h"
 
 #define MAX_RECORDS	64
@@ -195,8 +198,42 @@ RULE(heap_and_stack_are_named)
 	}
 }
 
+/* Creates and maps a file in the working directory, and gives the name in its record. */
+static const char *recorded_name(struct event *event, size_t length_of_name)
+{
+	char name[NAME_MAX + 1] = "";
+	int fd = open(memset(name, 'f', length_of_name), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+
+	need_facility(fd >= 0, "making a file");
+	ring_discard(event);
+	need_call(mmap(NULL, 1, PROT_READ, MAP_PRIVATE, fd, 0) != MAP_FAILED, "mmap");
+	close(fd);
+	return expect_record(event, PERF_RECORD_MMAP2).name;
+}
+
+/* A path of any length is recorded whole, or else said to be too long. */
+RULE(long_path_is_recorded)
+{
+	/* The kernel keeps room to pad it. */
+	const size_t longest = PATH_MAX - sizeof(uint64_t) - 1;
+	struct event event = start_listening(0);
+	char directory[NAME_MAX] = "";
+	size_t depth = strlen("/tmp/");
+
+	mount_own_tmp();
+	need_call(!chdir("/tmp"), "chdir");
+	for (memset(directory, 'd', NAME_MAX - 1); depth + NAME_MAX < longest; depth += NAME_MAX)
+		need_facility(!mkdir(directory, 0700) && !chdir(directory), "mkdir");
+	for (size_t length = depth + 1; length <= longest; length++)
+		expect_equal("the length of the path", length,
+			     strlen(recorded_name(&event, length - depth)));
+	expect(!strcmp(recorded_name(&event, NAME_MAX), "//toolong"),
+	       "a path beyond PATH_MAX is not recorded as //toolong");
+}
+
 TOPIC(NULL)
 {
+	add_case("law_witnesses", &long_path_is_recorded, "law_maps_long_path");
 	add_case("law_witnesses", &heap_and_stack_are_named, "law_maps_names");
 	add_case("law_witnesses", &exec_is_recorded, "law_maps_of_exec");
 	add_case("law_witnesses", &calls_are_recorded, "law_maps_of_calls");

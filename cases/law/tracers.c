@@ -47,11 +47,9 @@ RULE(list_is_judged_by_its_items)
 /* An exclusive tracer excludes only its own kind, whichever comes first. */
 RULE(lone_tracer_stands_other_events)
 {
-	struct event lone = tracer_event(PROBE_IDLES);
+	struct event lone = on_lone_tracer(tracer_event(PROBE_IDLES));
 	struct event others[] = { fault_event(0), tracer_event(PROBE_IDLES) };
 
-	lone.pmu_name = PROBE_LONE_TRACER;
-	lone.attr.type = test_pmu(PROBE_LONE_TRACER)->type;
 	for (size_t i = 0; i < ARRAY_SIZE(others); i++) {
 		event_open(&others[i]);
 		event_open(&lone);

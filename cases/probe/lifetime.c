@@ -5,21 +5,15 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "lib/checks/smoke.h"
 #include "lib/perf/ring.h"
 #include "lib/checks/recording.h"
 #include "lib/sys/work.h"
 
 #define SIG_DATA	(~0x51671234UL)
-
-/* Newer than the oldest headers that we build with. */
-#define CLEAR_SIGHAND	BIT_ULL(32)
-#ifndef SYS_clone3
-#define SYS_clone3	435
-#endif
 
 /* With inherit_thread, a new thread is sampled and a new process is not. */
 EFFECT_RULE(only_threads_inherit)
@@ -75,6 +69,29 @@ EFFECT_RULE(event_ends_at_exec)
 	expect_record(&lasting, PERF_RECORD_COMM);
 	expect_no_record(&removed, PERF_RECORD_COMM);
 	effect_observed();
+}
+
+/* A child's copy that ends there leaves a READ record, as it would at the child's exit. */
+RULE(removed_copy_leaves_its_count)
+{
+	struct event event = inherited(counting(fault_event(0)));
+	struct record record;
+	pid_t child;
+
+	depend_on("probe_remove_on_exec");
+	need_flag(ATTR_REMOVE_ON_EXEC, "remove_on_exec");
+	event_set_flag(&event, ATTR_REMOVE_ON_EXEC);
+	event.attr.inherit_stat = 1;
+	event.attr.read_format = PERF_FORMAT_ID;
+	event.attr.sample_id_all = 1;
+	event.attr.sample_type = PERF_SAMPLE_TID;
+	event_open_ring(&event);
+	forbid_context_swap();
+	child = run_in_child(exec_self, NULL);
+	record = expect_record(&event, PERF_RECORD_READ);
+	expect_equal("its tid", child, ((const struct tid_body *)record.body)->tid);
+	expect_equal("its id", event_id(&event), record.sample.read.member[0].id);
+	expect_between("its value", 1, event_count(&event), record.sample.read.member[0].value);
 }
 
 /* An event cannot both start and end there. */
@@ -201,20 +218,13 @@ RULE(sigtrap_needs_task_and_removal)
 RULE(sigtrap_needs_handlers)
 {
 	struct event event = with_sigtrap(inherited(sideband_event(0)));
-	/* struct clone_args: flags, three addresses, exit_signal, and no stack. */
-	uint64_t arguments[8] = { CLEAR_SIGHAND, 0, 0, 0, SIGCHLD };
-	pid_t child;
 
 	event_set_flag(&event, ATTR_REMOVE_ON_EXEC);
 	event.attr.comm = 1;
 	event_start(&event);
 	run_in_child(take_new_name, NULL);
 	expect_record(&event, PERF_RECORD_COMM);
-	child = syscall(SYS_clone3, arguments, sizeof(arguments));
-	if (!child)
-		_exit(prctl(PR_SET_NAME, "cleared"));
-	need_facility(child > 0, "clone3");
-	wait_for_child(child);
+	run_without_handlers(take_new_name, NULL);
 	expect_no_record(&event, PERF_RECORD_COMM);
 }
 
@@ -223,6 +233,7 @@ TOPIC(NULL)
 	add_case("inherit_thread", &only_threads_inherit, "probe_inherit_thread");
 	add_case("inherit_thread", &inherit_thread_needs_inherit, "probe_inherit_thread_alone");
 	add_case("remove_on_exec", &event_ends_at_exec, "probe_remove_on_exec");
+	add_case("remove_on_exec", &removed_copy_leaves_its_count, "probe_remove_on_exec_read");
 	add_case("remove_on_exec", &exec_cannot_enable_and_remove,
 		 "probe_remove_and_enable_on_exec");
 	add_case("sigtrap", &overflow_raises_sigtrap, "probe_sigtrap");

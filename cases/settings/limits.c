@@ -16,6 +16,8 @@
 #define SYSCTL(name)		"/proc/sys/kernel/perf_" name
 #define TIME_PERCENT		SYSCTL("cpu_time_max_percent")
 #define SAMPLES_PER_TICK	4
+/* It leaves an interrupt 25 ns. */
+#define IMPOSSIBLE_RATE		10000000
 
 static const struct range {
 	const char *name, *path;
@@ -141,7 +143,7 @@ RULE(slow_event_is_not_throttled)
 	}
 }
 
-/* No interrupt is quick enough for a rate of one a nanosecond, so the kernel lowers that. */
+/* The kernel lowers a rate that no interrupt is quick enough for. */
 RULE(slow_interrupts_lower_rate)
 {
 	struct event event = cycles_sampling_event(variant->pmu, 0);
@@ -150,14 +152,14 @@ RULE(slow_interrupts_lower_rate)
 	need_sampling(variant->pmu);
 	if (core_driver() == DRIVER_OTHER)
 		skip_untested("only the drivers of x86 and Arm are known to time their interrupts");
-	change_setting(SAMPLE_RATE, NS_PER_SECOND);
+	change_setting(SAMPLE_RATE, IMPOSSIBLE_RATE);
 	event_start(&event);
-	while (value_of(SAMPLE_RATE) == NS_PER_SECOND) {
+	while (value_of(SAMPLE_RATE) == IMPOSSIBLE_RATE) {
 		expect(!deadline_passed(&deadline), "a second of interrupts left the rate");
 		expect_sample_from_work(&event);
 	}
 	event_close(&event);
-	expect_between("the new rate", 1, NS_PER_SECOND - 1, value_of(SAMPLE_RATE));
+	expect_between("the new rate", 1, IMPOSSIBLE_RATE - 1, value_of(SAMPLE_RATE));
 }
 
 TOPIC(NULL)

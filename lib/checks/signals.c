@@ -36,3 +36,7 @@ bool signal_comes(int signo)
 	} while (got < 0 && errno == EINTR);
 	return got == signo;
 }
+
+void take_no_notice(int signo __maybe_unused)
+{
+}

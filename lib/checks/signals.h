@@ -9,5 +9,7 @@
 void signal_this_thread(const struct event *event, int signo);
 /* Takes it. The kernel sends it from an interrupt or a thread of its own, so it may be late. */
 bool signal_comes(int signo);
+/* A handler. */
+void take_no_notice(int signo);
 
 #endif

@@ -35,6 +35,11 @@ static int nr_values(const struct cross *cross, int axis)
 	return count;
 }
 
+static bool is_possible(const struct cross *cross, const struct combination *combination)
+{
+	return !cross->is_possible || cross->is_possible(combination);
+}
+
 static uint64_t nr_combinations(const struct cross *cross)
 {
 	uint64_t count = 1;
@@ -79,7 +84,7 @@ static void add_part(struct table *table, unsigned int part)
 			row->value[axis] = digits % nr_values(table->cross, axis);
 			digits /= nr_values(table->cross, axis);
 		}
-		table->nr_rows += table->cross->is_possible(row);
+		table->nr_rows += is_possible(table->cross, row);
 	}
 }
 
@@ -102,7 +107,7 @@ static void choose_value(const struct cross *cross, struct combination *row, int
 
 	for (int i = 0; i < nr_values(cross, axis); i++) {
 		candidate.value[axis] = (salt + i) % nr_values(cross, axis);
-		if (new_pairs(&candidate, axis) > most && cross->is_possible(&candidate)) {
+		if (new_pairs(&candidate, axis) > most && is_possible(cross, &candidate)) {
 			most = new_pairs(&candidate, axis);
 			*row = candidate;
 		}
@@ -126,7 +131,7 @@ static void cover(struct table *table, int one, int one_value, int other, int ot
 
 	row.value[one] = one_value;
 	row.value[other] = other_value;
-	if (covered[one][one_value][other][other_value] || !table->cross->is_possible(&row))
+	if (covered[one][one_value][other][other_value] || !is_possible(table->cross, &row))
 		return;
 	expect(table->nr_rows < ARRAY_SIZE(table->rows), "the axes have too many pairs");
 	for (int axis = 0; axis < MAX_AXES; axis++)

@@ -24,7 +24,7 @@ struct combination {
 
 struct cross {
 	const struct axis *axes[MAX_AXES];	/* NULL for one that stays at its first value */
-	bool (*is_possible)(const struct combination *combination);
+	bool (*is_possible)(const struct combination *combination);	/* NULL if all are */
 	/* Runs in a child of the case, and closes what it opens. */
 	void (*check)(const struct combination *combination);
 };

@@ -21,7 +21,6 @@
 #define LEAST_WORK_NS		250000ULL
 /* The longest tick, by which perf's clock may advance. */
 #define TICK_NS			10000000ULL
-#define NO_SUCH_FD		0x7fffffff
 
 const struct axis trial_axes[NR_TRIAL_AXES] = {
 	[PLACE] = { "place", { "alone", "pinned", "exclusive", "leader", "member",

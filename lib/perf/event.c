@@ -245,6 +245,20 @@ void need_known(const struct event *control, const struct event *event, const ch
 	judge_open(event, 0, error);
 }
 
+/* A bit that the kernel does not know is refused as the attr is copied, before all else. */
+static void need_known_bit(const struct event *control, const struct event *event, const char *bit)
+{
+	const struct event no_leader = { .fd = NO_SUCH_FD };
+	struct event member = *event;
+
+	member.leader = &no_leader;
+	if (event_open_errno(event) == EINVAL && event_open_errno(&member) == EBADF) {
+		set_context("the kernel knows %s", bit);
+		expect_refusal(control, event, 0);
+	}
+	need_known(control, event, bit);
+}
+
 void need_flag(enum attr_flag flag, const char *name)
 {
 	struct event control = software_event(PERF_COUNT_SW_DUMMY);
@@ -256,7 +270,7 @@ void need_flag(enum attr_flag flag, const char *name)
 	if (flag == ATTR_SIGTRAP)
 		event_set_flag(&event, ATTR_REMOVE_ON_EXEC);
 	event_set_flag(&event, flag);
-	need_known(&control, &event, name);
+	need_known_bit(&control, &event, name);
 }
 
 void need_sample_type(uint64_t sample_type)
@@ -265,7 +279,7 @@ void need_sample_type(uint64_t sample_type)
 	struct event event = control;
 
 	event.attr.sample_type = sample_type;
-	need_known(&control, &event, sample_type_names(sample_type));
+	need_known_bit(&control, &event, sample_type_names(sample_type));
 }
 
 /* The kernel swaps two tasks' events only if all of them are inherited. */

@@ -13,6 +13,8 @@
 #include "lib/perf/record.h"
 #include "lib/perf/refusal.h"
 
+#define NO_SUCH_FD	0x7fffffff
+
 /* Disabled, on this task, on any CPU, with nothing excluded. */
 struct event new_event(uint32_t type, uint64_t config);
 /* The same for user mode only, which needs no privilege. */

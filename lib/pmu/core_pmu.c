@@ -296,6 +296,13 @@ struct event as_native_cycles(struct event event, const struct pmu *pmu)
 	return event;
 }
 
+struct event on_any_cpu(struct event cycles, const struct pmu *pmu)
+{
+	cycles.cpu = -1;
+	/* With no CPU to go by, plain cycles may reach another PMU. */
+	return nr_core_pmus() > 1 ? as_native_cycles(cycles, pmu) : cycles;
+}
+
 /* The controls are pinned: such an event gets a counter at once, or says that it cannot. */
 static bool counter_advances(const struct pmu *pmu)
 {

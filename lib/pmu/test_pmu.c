@@ -78,6 +78,13 @@ struct event tracer_event(enum probe_tracer_config config)
 	return event;
 }
 
+struct event on_lone_tracer(struct event event)
+{
+	event.pmu_name = PROBE_LONE_TRACER;
+	event.attr.type = test_pmu(PROBE_LONE_TRACER)->type;
+	return event;
+}
+
 const void *expect_tracer_record(struct event *event, uint32_t type)
 {
 	struct record record = expect_record(event, type);

@@ -27,6 +27,7 @@ struct event keyed(struct event event);
 /* By the PMU's own type. */
 struct event test_event(const struct pmu *pmu, uint64_t config);
 struct event tracer_event(enum probe_tracer_config config);
+struct event on_lone_tracer(struct event event);
 /* Gives the body of its next record of that type, having checked the trailer. */
 const void *expect_tracer_record(struct event *event, uint32_t type);
 /* HARDWARE or HW_CACHE, naming the PMU. Skips as absent if the kernel has no such thing. */

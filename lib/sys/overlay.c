@@ -33,6 +33,15 @@ static void enter_user_namespace(void)
 	write_own("/proc/self/gid_map", group);
 }
 
+void mount_own_tmp(void)
+{
+	if (!has_capability(CAP_SYS_ADMIN))
+		enter_user_namespace();
+	need_facility(!unshare(CLONE_NEWNS), "unshare(CLONE_NEWNS)");
+	need_facility(!mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL), "making mounts private");
+	need_facility(!mount("none", "/tmp", "tmpfs", 0, NULL), "mounting a tmpfs");
+}
+
 void mount_overlay(void)
 {
 	int fd;
@@ -40,11 +49,7 @@ void mount_overlay(void)
 	/* The mount would load the module, and it would stay. */
 	if (!file_mentions("/proc/filesystems", "\toverlay\n"))
 		skip_for_cause("the kernel has no overlayfs, or its module is not loaded");
-	if (!has_capability(CAP_SYS_ADMIN))
-		enter_user_namespace();
-	need_facility(!unshare(CLONE_NEWNS), "unshare(CLONE_NEWNS)");
-	need_facility(!mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL), "making mounts private");
-	need_facility(!mount("none", "/tmp", "tmpfs", 0, NULL), "mounting a tmpfs");
+	mount_own_tmp();
 	need_facility(!mkdir("/tmp/layer", 0700) && !mkdir("/tmp/empty", 0700) &&
 		      !mkdir("/tmp/merged", 0700), "mkdir");
 	fd = creat(LAYER_FILE, 0700);

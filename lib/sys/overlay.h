@@ -6,10 +6,9 @@
 #define OVERLAY_FILE	"/tmp/merged/file"
 #define LAYER_FILE	"/tmp/layer/file"
 
-/*
- * Makes both, a page long, in a mount namespace that ends with the case. An ordinary
- * user gets a user namespace too.
- */
+/* An empty one, in a mount namespace that ends with the case; for a user, in a user namespace. */
+void mount_own_tmp(void);
+/* Makes both files there, a page long. */
 void mount_overlay(void);
 /* Maps the whole of either, privately. */
 void *map_overlay_file(const char *path, int protection);

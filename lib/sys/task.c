@@ -41,6 +41,12 @@ bool proc_shows_own_pids(void)
 	return readlink("/proc/self", number, sizeof(number) - 1) > 0 && atoi(number) == getpid();
 }
 
+/* Newer than the oldest headers that we build with. */
+#define CLEAR_SIGHAND	(1ULL << 32)
+#ifndef SYS_clone3
+#define SYS_clone3	435
+#endif
+
 pid_t this_tid(void)
 {
 	return syscall(SYS_gettid);
@@ -92,6 +98,23 @@ pid_t run_in_child(work_t *work, void *argument)
 {
 	pid_t child = start_child(work, argument);
 
+	wait_for_child(child);
+	return child;
+}
+
+pid_t run_without_handlers(work_t *work, void *argument)
+{
+	/* struct clone_args: flags, three addresses, exit_signal, and no stack. */
+	uint64_t arguments[8] = { CLEAR_SIGHAND, 0, 0, 0, SIGCHLD };
+	pid_t child;
+
+	journal(ENTRY_NEW_TASK, -1, NULL, 0, 0);
+	child = syscall(SYS_clone3, arguments, sizeof(arguments));
+	if (!child) {
+		work(argument);
+		_exit(0);
+	}
+	need_facility(child > 0, "clone3");
 	wait_for_child(child);
 	return child;
 }

@@ -20,7 +20,9 @@ void wait_for_child(pid_t child);
 /* These return, with the task's id, once it has exited. */
 pid_t run_in_child(work_t *work, void *argument);
 pid_t run_in_thread(work_t *work, void *argument);
-/* In such a thread: the first address above its stack, which cannot be read. */
+/* By CLONE_CLEAR_SIGHAND, behind the C library's back: the work can make only system calls. */
+pid_t run_without_handlers(work_t *work, void *argument);
+/* In a thread of run_in_thread(): the first address above its stack, which cannot be read. */
 uintptr_t thread_stack_end(void);
 
 /* How often this thread has lost its CPU, willingly or not. */
