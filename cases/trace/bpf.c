@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "lib/checks/smoke.h"
@@ -210,6 +211,40 @@ EFFECT_RULE(program_writes_samples)
 	effect_observed();
 }
 
+/* A socket's filter can have the start of the packet follow its own data there. */
+RULE(program_writes_packets)
+{
+	static const char packet[] = "the first bytes of a packet";
+	int map = bpf_new_array(BPF_MAP_TYPE_PERF_EVENT_ARRAY, sizeof(int), NR_INDEXES), sockets[2];
+	const int length = strlen("the first bytes");
+	const struct bpf_insn code[] = {
+		SET(BPF_REG_0, MARK), STORE_LOCAL(BPF_REG_0), SET_MAP(BPF_REG_2, map),
+		SET(BPF_REG_3, length), INSN(BPF_ALU64 | BPF_LSH, BPF_REG_3, 0, 0, 32),
+		INSN(BPF_ALU64 | BPF_OR, BPF_REG_3, 0, 0, OUTPUT),
+		POINT_AT_LOCAL(BPF_REG_4), SET(BPF_REG_5, sizeof(uint64_t)),
+		CALL(perf_event_output), RETURN(0),
+	};
+	int program = bpf_load(BPF_PROG_TYPE_SOCKET_FILTER, code, ARRAY_SIZE(code));
+	struct event output = fault_event(PERF_SAMPLE_RAW);
+	const uint64_t mark = MARK;
+	struct span raw;
+
+	depend_on("trace_bpf_output");
+	output.attr.config = PERF_COUNT_SW_BPF_OUTPUT;
+	event_start(&output);
+	put_in_map(map, OUTPUT, &output);
+	need_facility(!socketpair(AF_UNIX, SOCK_DGRAM, 0, sockets) &&
+		      !setsockopt(sockets[1], SOL_SOCKET, SO_ATTACH_BPF, &program, sizeof(program)),
+		      "filtering a socket");
+	need_call(write(sockets[0], packet, sizeof(packet)) > 0, "write");
+	raw = expect_record(&output, PERF_RECORD_SAMPLE).sample.raw;
+	expect_between("the size of RAW", sizeof(mark) + length, sizeof(mark) + length + 7,
+		       raw.count);
+	expect(!memcmp(raw.data, &mark, sizeof(mark)) &&
+	       !memcmp((const char *)raw.data + sizeof(mark), packet, length),
+	       "RAW is not the program's word and then the packet");
+}
+
 /* A program reads the count that read() gives, and nothing of another task's event. */
 EFFECT_RULE(program_reads_counts)
 {
@@ -295,6 +330,7 @@ TOPIC(NULL)
 	add_case("bpf_tracepoint", &tracepoint_obeys_program, "trace_bpf_tracepoint_verdict");
 	add_case("bpf_query", &programs_can_be_listed, "trace_bpf_query");
 	add_case("bpf_output", &program_writes_samples, "trace_bpf_output");
+	add_case("bpf_output", &program_writes_packets, "trace_bpf_output_packet");
 	add_case("bpf_read", &program_reads_counts, "trace_bpf_read");
 	add_case("bpf_read", &program_reads_only_here, "trace_bpf_read_refused");
 	add_case("bpf_read_value", &program_reads_times, "trace_bpf_read_times");
