@@ -7,6 +7,8 @@
 #include "lib/sys/textfile.h"
 #include "lib/sys/work.h"
 
+#define NR_OVERFLOWS	3
+
 /* False if the kernel changed the page meanwhile. */
 static bool count_from_page(const struct event *event, uint64_t *count)
 {
@@ -66,6 +68,45 @@ EFFECT_RULE(page_gives_count)
 	effect_observed();
 }
 
+/* The same holds on every counter, while the others are given up one by one. */
+RULE(page_gives_count_on_each_counter)
+{
+	struct event first = readable_by_rdpmc(variant->pmu), copy = first;
+	static struct event copies[MAX_COUNTERS];
+	unsigned int count;
+
+	depend_on("count_rdpmc_%s", variant->pmu->name);
+	copy.page = NULL;
+	count = fill_counters(copies, MAX_COUNTERS, copy);
+	for (unsigned int i = 0; i < count; i++)
+		event_map(&copies[i], 1);
+	event_close(&first);
+	for (unsigned int i = 0; i < count; i++) {
+		expect_page_gives_count(&copies[i], "on one of several counters");
+		event_close(&copies[i]);
+	}
+}
+
+/* A counter is set back at each overflow, and the page makes up for that. */
+RULE(page_gives_count_after_overflows)
+{
+	struct event permit = readable_by_rdpmc(variant->pmu);
+	struct event event = cycles_sampling_event(variant->pmu, 0);
+	uint64_t count;
+
+	depend_on("count_rdpmc_%s", variant->pmu->name);
+	need_sampling(variant->pmu);
+	event_close(&permit);
+	event.attr.pinned = 1;
+	event_start(&event);
+	for (int i = 0; i < NR_OVERFLOWS; i++)
+		expect_sample_from_work(&event);
+	while (repeat_if(!count_from_page(&event, &count), "the page changed as it was read"))
+		;
+	expect_between("the count by RDPMC", NR_OVERFLOWS * event.attr.sample_period,
+		       event_count(&event), count);
+}
+
 /* The same holds after a running event is reset. */
 EFFECT_RULE(page_gives_count_after_reset)
 {
@@ -91,5 +132,9 @@ EFFECT_RULE(page_gives_count_after_reset)
 TOPIC(NULL)
 {
 	add_core_pmu_cases("user_rdpmc", &page_gives_count, NULL, "count_rdpmc");
+	add_core_pmu_cases("user_rdpmc", &page_gives_count_on_each_counter, NULL,
+			   "count_rdpmc_each");
+	add_core_pmu_cases("user_rdpmc", &page_gives_count_after_overflows, NULL,
+			   "count_rdpmc_sampling");
 	add_case("rdpmc_reset", &page_gives_count_after_reset, "count_rdpmc_reset");
 }

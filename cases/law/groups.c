@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A group of software events moves to the core PMU when a hardware event joins it. */
+/* Groups of unlike events on a core PMU. */
+#include <stdlib.h>
+
 #include "lib/checks/smoke.h"
 #include "lib/pmu/core_pmu.h"
 #include "lib/pmu/counters.h"
@@ -7,7 +9,8 @@
 #include "lib/sys/other_users.h"
 #include "lib/sys/work.h"
 
-#define MEMBERS	4
+#define MEMBERS		4
+#define NR_MIXES	12
 
 static void fault_and_spin(void *unused __maybe_unused)
 {
@@ -33,7 +36,10 @@ static void expect_all_count(const struct event *group, int size)
 	}
 }
 
-/* Whatever joins a running group, in any order, all members count. A stopped group stays so. */
+/*
+ * Software events move to the core PMU when a hardware event joins them. Whatever joins a running
+ * group, in any order, all members count. A stopped group stays so.
+ */
 RULE(group_takes_any_order)
 {
 	static const char * const orders[] = { "sshs", "shsh", "hssh", "sshh" };
@@ -71,7 +77,73 @@ RULE(group_takes_any_order)
 	}
 }
 
+static struct event any_generic_event(struct event event, unsigned short *state)
+{
+	event.attr.type = nrand48(state) % 3 ? PERF_TYPE_HW_CACHE : PERF_TYPE_HARDWARE;
+	event.attr.config = nrand48(state) % PERF_COUNT_HW_MAX;
+	if (event.attr.type == PERF_TYPE_HW_CACHE)
+		event.attr.config = nrand48(state) % PERF_COUNT_HW_CACHE_MAX |
+				    nrand48(state) % PERF_COUNT_HW_CACHE_OP_MAX << 8 |
+				    nrand48(state) % PERF_COUNT_HW_CACHE_RESULT_MAX << 16;
+	return event;
+}
+
+static unsigned int open_mixed_group(struct event *group, struct event cycles, int seed)
+{
+	unsigned short state[3] = { 0, 0, seed };
+	unsigned int size = 0;
+
+	for (int tries = 0; tries < MAX_COUNTERS; tries++) {
+		group[size] = any_generic_event(size ? as_sibling(cycles, group) : cycles, state);
+		group[size].attr.pinned = !size;
+		size += !event_try_open(&group[size]);
+	}
+	return size;
+}
+
+static void expect_each_runs_alone(const struct event *group, unsigned int size)
+{
+	for (unsigned int i = 0; i < size; i++) {
+		struct event alone = group[i], copy;
+
+		alone.leader = NULL;
+		if (!fill_counters(&copy, 1, alone)) {
+			skip_if_counters_held(&copy);
+			fail("%s: after its group, it gets no counter", event_describe(&copy));
+		}
+		event_close(&copy);
+	}
+}
+
+/*
+ * Events compete for counters and for the registers beside them. A group that the driver accepts
+ * can run, and gives all of that back.
+ */
+RULE(accepted_group_can_run)
+{
+	struct event cycles = cycles_event(variant->pmu), group[MAX_COUNTERS];
+
+	need_counting(variant->pmu);
+	if (core_driver() == DRIVER_OTHER)
+		skip_untested("only the drivers of x86 and Arm are known to check each group");
+	for (int seed = 1; seed <= NR_MIXES; seed++) {
+		unsigned int size = open_mixed_group(group, cycles, seed);
+
+		if (!size)
+			continue;
+		set_context("with mix %d, of %u generic events", seed, size);
+		event_enable(group);
+		if (is_in_error(group) && !others_may_hold_events()) {
+			skip_if_quirk(ASK_IDLE_GROUP, 0);
+			fail("the group is accepted, and does not get its counters");
+		}
+		close_events(group, size);
+		expect_each_runs_alone(group, size);
+	}
+}
+
 TOPIC(NULL)
 {
+	add_core_pmu_cases("law_counters", &accepted_group_can_run, NULL, "law_accepted_group");
 	add_core_pmu_cases("law_counters", &group_takes_any_order, NULL, "law_mixed_group");
 }

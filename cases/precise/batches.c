@@ -103,6 +103,32 @@ RULE(level_keeps_clock)
 	}
 }
 
+/* Each sample of a batch is made from its own record, and so has a later time than the last. */
+RULE(batch_is_in_order)
+{
+	struct event event = pebs_event(variant, PERF_SAMPLE_IP | PERF_SAMPLE_TIME);
+	struct deadline deadline = deadline_start();
+	struct record record;
+	uint64_t last = 0;
+
+	if (!converts_tsc())
+		skip_untested("without a stable TSC, a batch has one time");
+	event_open_ring(&event);
+	for (int seen = 0, bursts = 1; seen < ENOUGH_SAMPLES; bursts *= 2) {
+		if (deadline_passed(&deadline))
+			fail_for_no_sample(&event);
+		event_enable(&event);
+		for (int i = 0; i < bursts; i++)
+			burst();
+		event_disable(&event);
+		for (seen = 0; next_record_of(&event, PERF_RECORD_SAMPLE, &record); seen++) {
+			expect(record.sample.ip, "a sample has the IP 0");
+			expect_between("a sample's time", last + 1, UINT64_MAX, record.sample.time);
+			last = record.sample.time;
+		}
+	}
+}
+
 /* On a whole CPU, a record belongs to the task that ran, not the one that drains the batch. */
 RULE(batch_ends_at_switch)
 {
@@ -180,6 +206,7 @@ TOPIC(NULL)
 {
 	add_level_cases(&batch_is_delivered, 1, "batch");
 	add_level_cases(&level_keeps_clock, 1, "clock");
+	add_level_cases(&batch_is_in_order, 1, "batch_order");
 	add_level_cases(&batch_ends_at_switch, 1, "batch_switch");
 	add_level_cases(&batch_is_counted, 1, "batch_count");
 	add_level_cases(&count_is_not_batched, 1, "batch_read");

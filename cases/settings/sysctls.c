@@ -7,6 +7,7 @@
 #include "lib/checks/overcommit.h"
 #include "lib/perf/hold.h"
 #include "lib/perf/ring.h"
+#include "lib/perf/user_page.h"
 #include "lib/sys/arch.h"
 #include "lib/sys/privilege.h"
 #include "lib/sys/setting.h"
@@ -156,19 +157,27 @@ EFFECT_RULE(turns_have_their_length)
 	effect_observed();
 }
 
-/* With 0 in the PMU's rdpmc file, the mmap page offers no counter. */
+/* By the PMU's rdpmc file, a task may use RDPMC never, while it maps an event, or always. */
 RULE(rdpmc_can_be_forbidden)
 {
+	enum { NEVER, WHILE_MAPPED, ALWAYS };
+	/* Each after each other. */
+	static const int order[] = {
+		NEVER, WHILE_MAPPED, ALWAYS, NEVER, ALWAYS, WHILE_MAPPED, NEVER, WHILE_MAPPED,
+	};
 	struct event event = timed_cycles(variant->pmu);
 
 	if (!ARCH_IS_X86)
 		skip_untested("the suite reads counters in user space only on x86");
-	for (int allowed = 0; allowed <= 1; allowed++) {
-		change_setting(file_of(variant->pmu, "rdpmc"), allowed);
+	for (const int *allowed = order; allowed < order + ARRAY_SIZE(order); allowed++) {
+		change_setting(file_of(variant->pmu, "rdpmc"), *allowed);
 		event_start(&event);
-		set_context("with %d in the rdpmc file", allowed);
-		expect_equal("cap_user_rdpmc", allowed, event.page->cap_user_rdpmc);
-		expect(allowed || !event.page->index, "the page names a counter");
+		set_context("with %d in the rdpmc file", *allowed);
+		expect_equal("cap_user_rdpmc", *allowed != NEVER, event.page->cap_user_rdpmc);
+		expect(*allowed || !event.page->index, "the page names a counter");
+		expect_equal("whether RDPMC works", *allowed != NEVER, rdpmc_works());
+		event_unmap(&event);
+		expect_equal("whether it works with no mapping", *allowed == ALWAYS, rdpmc_works());
 		event_close(&event);
 	}
 }

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <setjmp.h>
+#include <signal.h>
 #include <string.h>
 
 #include "lib/perf/user_page.h"
@@ -66,4 +68,22 @@ uint64_t rdpmc(uint32_t counter __maybe_unused)
 	asm volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(counter) : "memory");
 #endif
 	return (uint64_t)high << 32 | low;
+}
+
+static sigjmp_buf before_rdpmc;
+
+static void leave_rdpmc(int signo __maybe_unused)
+{
+	siglongjmp(before_rdpmc, 1);
+}
+
+bool rdpmc_works(void)
+{
+	if (sigsetjmp(before_rdpmc, 1))
+		return false;
+	sigaction(SIGSEGV, &(struct sigaction){ .sa_handler = leave_rdpmc,
+						.sa_flags = SA_RESETHAND }, NULL);
+	rdpmc(0);
+	signal(SIGSEGV, SIG_DFL);
+	return true;
 }

@@ -20,5 +20,7 @@ uint64_t read_cycles(void);
 uint64_t cycles_to_time(const struct page_time *time, uint64_t cycles);
 /* One of x86's counters, by the page's index less 1. */
 uint64_t rdpmc(uint32_t counter);
+/* False if this task gets a signal for trying. */
+bool rdpmc_works(void);
 
 #endif

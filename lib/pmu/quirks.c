@@ -83,6 +83,15 @@ static bool is_unknown_x86_model(void)
 		 !fnmatch("generic_arch*", name, 0) || !strcmp(name, "core")));
 }
 
+static bool siblings_corrupt_counters(void)
+{
+	char name[64] = "";
+
+	read_text(name, sizeof(name), "%s/caps/pmu_name", next_core_pmu(NULL)->path);
+	return !strcmp(name, "sandybridge") || !strcmp(name, "ivybridge") ||
+	       !strcmp(name, "haswell");
+}
+
 static bool lists_no_l1d_event(void)
 {
 	for_each_core_pmu(pmu)
@@ -175,6 +184,10 @@ static const struct quirk {
 	/* QEMU's target/riscv/pmu.c: riscv_pmu_update_event_map() */
 	{ ASK_IDLE_COPY, RISCV, 0, is_emulated_riscv,
 	  "the emulated PMU maps an event to one programmable counter at a time" },
+
+	/* arch/x86/events/core.c: x86_schedule_events(), where intel_ht_bug() has been called */
+	{ ASK_IDLE_GROUP, X86, 0, siblings_corrupt_counters,
+	  "some events leave a CPU only half of its counters" },
 
 	/* arch/x86/events/intel/core.c: intel_pmu_init() has cache events by model */
 	{ ASK_CACHE_EVENT, X86, ENOENT, is_unknown_x86_model,

@@ -12,6 +12,7 @@ enum question {
 	ASK_SAMPLE_MODE,	/* 0: a sample in user code has another cpumode */
 	ASK_IDLE_BRANCHES,	/* 0: branch instructions opens, and never counts */
 	ASK_IDLE_COPY,		/* 0: a further copy of an event runs, and never counts */
+	ASK_IDLE_GROUP,		/* 0: a group opens, and never gets its counters */
 	ASK_FIXED_EVENT,	/* one that only a fixed counter takes */
 	ASK_CACHE_EVENT,	/* any of them */
 	ASK_IDLE_CACHE_EVENT,	/* L1D reads, which open and never count */
