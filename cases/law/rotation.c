@@ -122,7 +122,8 @@ RULE(age_decides_among_pinned)
 	count_free_counters(variant);
 	for (unsigned int first = TASK_ON_CPU; first <= TASK_ON_ANY_CPU; first++) {
 		for (unsigned int i = 0; i <= nr_counters; i++) {
-			events[i] = counting(cycles_on((first + i) % 2));
+			/* The oldest and the youngest are of one kind, and the rest of the other. */
+			events[i] = counting(cycles_on(i % nr_counters ? !first : first));
 			events[i].attr.pinned = 1;
 			event_open(&events[i]);
 		}
