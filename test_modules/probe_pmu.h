@@ -42,7 +42,7 @@ enum probe_tracer_config {
 	PROBE_READS_FILTER_SIZE,
 	PROBE_READS_STOPS,	/* how often the core has stopped it while it kept the CPU */
 	PROBE_READS_MAPPINGS,	/* those that the core has announced and not withdrawn */
-	PROBE_READS_FIRST_BLOCK, /* how many pages of its area are in one piece, from the first on */
+	PROBE_READS_FIRST_BLOCK, /* the pages in the first contiguous piece of its area */
 };
 
 /* A running counter advances by this whenever the core asks for it, and at no other time. */

@@ -139,9 +139,11 @@ RULE(driver_knows_the_watermark)
 	event.attr.aux_watermark = mark;
 	event = open_tracer(event, size, READ_WRITE).event;
 	while (event.page->aux_head < 5 * mark) {
+		uint64_t marks;
+
 		trace_once(&event);
-		expect_equal("the driver's next wakeup",
-			     ((event.page->aux_head - size) / mark + 1) * mark, event_count(&event));
+		marks = (event.page->aux_head - size) / mark;
+		expect_equal("the driver's next wakeup", (marks + 1) * mark, event_count(&event));
 	}
 }
 

@@ -122,18 +122,20 @@ RULE(age_decides_among_pinned)
 	count_free_counters(variant);
 	for (unsigned int first = TASK_ON_CPU; first <= TASK_ON_ANY_CPU; first++) {
 		for (unsigned int i = 0; i <= nr_counters; i++) {
-			/* The oldest and the youngest are of one kind, and the rest of the other. */
+			/* The oldest and the youngest are in one queue, the rest in the other. */
 			events[i] = counting(cycles_on(i % nr_counters ? !first : first));
 			events[i].attr.pinned = 1;
 			event_open(&events[i]);
 		}
 		for (unsigned int i = 0; i <= nr_counters; i++) {
-			if (is_in_error(&events[i]) == (i == nr_counters))
+			bool fits = i < nr_counters;
+
+			if (is_in_error(&events[i]) != fits)
 				continue;
 			if (programs_may_hold_events())
 				skip_untested("another program holds the counters, or may");
 			fail("with %u counters, pinned event %u has %s", nr_counters, i + 1,
-			     i < nr_counters ? "lost its own" : "got one");
+			     fits ? "lost its own" : "got one");
 		}
 		close_events(events, nr_counters + 1);
 	}

@@ -46,7 +46,8 @@ RULE(ring_ends_with_its_mapping)
 	touch_page();
 	expect_equal("data_head of the new ring", 0, ring_head(&owner));
 	event_map(&event, 1);
-	expect(fault_gives_record(&event), "the event that had borrowed the old ring samples no more");
+	expect(fault_gives_record(&event),
+	       "the event that had borrowed the old ring samples no more");
 }
 
 /* The first page alone takes no record, so it can be neither paused nor resumed. */

@@ -79,10 +79,11 @@ static void leave_rdpmc(int signo __maybe_unused)
 
 bool rdpmc_works(void)
 {
+	struct sigaction once = { .sa_handler = leave_rdpmc, .sa_flags = SA_RESETHAND };
+
+	sigaction(SIGSEGV, &once, NULL);
 	if (sigsetjmp(before_rdpmc, 1))
 		return false;
-	sigaction(SIGSEGV, &(struct sigaction){ .sa_handler = leave_rdpmc,
-						.sa_flags = SA_RESETHAND }, NULL);
 	rdpmc(0);
 	signal(SIGSEGV, SIG_DFL);
 	return true;
