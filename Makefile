@@ -27,7 +27,7 @@ endif
 $(call check_path,the kselftest framework,$(KSFT_DIR))
 $(call check_path,the kselftest framework,$(realpath $(KSFT_DIR)))
 
-# The folders of cases/, in the order in which they run. The last two have disruptive cases.
+# The folders of cases/, in the order in which they run. The last three have disruptive cases.
 AREAS := base probe clockid precise hybrid sample branch count notify trace pmu core aux
 AREAS += sequence law settings fix
 

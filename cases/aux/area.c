@@ -181,11 +181,10 @@ EFFECT_RULE(read_only_area_is_overwritten)
 	effect_observed();
 }
 
-/* The reader is woken each time aux_watermark more bytes are there, and not before. */
-EFFECT_RULE(watermark_wakes_reader)
+static void expect_wakeups_at_watermark(enum probe_tracer_config config)
 {
 	const uint32_t size = 32, mark = 5 * size;
-	struct event event = tracer_event(PROBE_TRACES);
+	struct event event = tracer_event(config);
 
 	event.attr.aux_watermark = mark;
 	event = open_tracer(event, size, READ_WRITE).event;
@@ -198,6 +197,13 @@ EFFECT_RULE(watermark_wakes_reader)
 		expect_equal("revents", event.page->aux_head / mark > marks ? POLLIN : 0,
 			     event_poll(&event, POLLIN));
 	}
+}
+
+/* The reader is woken each time aux_watermark more bytes are written or skipped, and not before. */
+EFFECT_RULE(watermark_wakes_reader)
+{
+	expect_wakeups_at_watermark(PROBE_TRACES);
+	expect_wakeups_at_watermark(PROBE_SKIPS_AND_TRACES);
 	effect_observed();
 }
 

@@ -32,7 +32,9 @@ static struct event readable_by_rdpmc(const struct pmu *pmu)
 		skip_untested("the suite reads counters in user space only on x86");
 	read_number(&allowed, "%s/rdpmc", pmu->path);
 	event.attr.pinned = 1;
-	event_start(&event);
+	event_open_ring(&event);
+	expect_equal("the index of an event that has never run", 0, event.page->index);
+	event_enable(&event);
 	if (allowed >= 0)
 		expect_equal("cap_user_rdpmc", allowed > 0, event.page->cap_user_rdpmc);
 	if (!event.page->cap_user_rdpmc)

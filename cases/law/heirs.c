@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which new tasks get a copy of an event, and in which state. */
+#include <poll.h>
+
 #include "lib/laws/cross.h"
 #include "lib/perf/ring.h"
+#include "lib/sys/traced_child.h"
 
 enum { FLAGS, BIRTH, NEXT_BIRTH, PLACE };
 enum { INHERIT, NO_INHERIT, THREADS_ONLY, SIGTRAP, STAT, DISABLED };
@@ -102,7 +105,22 @@ RULE(flags_choose_the_heirs)
 	expect_in_combinations(&heirs, EACH_PAIR);
 }
 
+/* A child that was never born leaves no copy behind, for which the event would wait. */
+RULE(failed_fork_leaves_no_heir)
+{
+	struct event event = inherited(software_event(PERF_COUNT_SW_DUMMY));
+
+	depend_on("notify_poll_last_exit");
+	event.pid = start_traced_child(fail_to_fork, NULL);
+	event_start(&event);
+	run_to_exit(event.pid);
+	expect_equal("revents after the task's exit", POLLHUP, event_poll(&event, POLLIN));
+}
+
 TOPIC(NULL)
 {
 	add_case("law_counts", &flags_choose_the_heirs, "law_heirs");
+	/* The kernel takes such a child's events apart on a path that little else runs. */
+	cases_change_machine();
+	add_case("law_counts", &failed_fork_leaves_no_heir, "law_heirs_unborn");
 }

@@ -144,6 +144,7 @@ static const struct request {
 	{ "task_exit", ATTR_TASK, PERF_RECORD_EXIT },
 	{ "mmap", ATTR_MMAP, PERF_RECORD_MMAP },
 	{ "mmap_data", ATTR_MMAP_DATA, PERF_RECORD_MMAP },
+	{ "mmap2", ATTR_MMAP2, PERF_RECORD_MMAP2 },
 };
 
 /* One flag is enough for its records, on a task or on a CPU, with no other event to help. */
@@ -151,7 +152,12 @@ RULE(flag_alone_gives_records)
 {
 	const struct request *row = variant->row;
 	struct event events[] = { inherited(sideband_event(0)), cpu_wide(sideband_event(0)) };
+	struct event company = sideband_event(0);
 
+	/* But for mmap2, which does not by itself make the kernel look at new mappings. */
+	company.attr.mmap = 1;
+	if (row->flag == ATTR_MMAP2)
+		event_open(&company);
 	for (struct event *event = events; event < events + ARRAY_SIZE(events); event++) {
 		const struct tid_body *task;
 		uint32_t child;

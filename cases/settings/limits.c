@@ -16,8 +16,6 @@
 #define SYSCTL(name)		"/proc/sys/kernel/perf_" name
 #define TIME_PERCENT		SYSCTL("cpu_time_max_percent")
 #define SAMPLES_PER_TICK	4
-/* It leaves an interrupt 25 ns. */
-#define IMPOSSIBLE_RATE		10000000
 
 static const struct range {
 	const char *name, *path;
@@ -152,14 +150,17 @@ RULE(slow_interrupts_lower_rate)
 	need_sampling(variant->pmu);
 	if (core_driver() == DRIVER_OTHER)
 		skip_untested("only the drivers of x86 and Arm are known to time their interrupts");
-	change_setting(SAMPLE_RATE, IMPOSSIBLE_RATE);
-	event_start(&event);
-	while (value_of(SAMPLE_RATE) == IMPOSSIBLE_RATE) {
-		expect(!deadline_passed(&deadline), "a second of interrupts left the rate");
-		expect_sample_from_work(&event);
+	/* These leave an interrupt 25 ns, and less than one. */
+	for (long long rate = NS_PER_SECOND / 100; rate <= NS_PER_SECOND; rate *= 100) {
+		change_setting(SAMPLE_RATE, rate);
+		event_start(&event);
+		while (value_of(SAMPLE_RATE) == rate) {
+			expect(!deadline_passed(&deadline), "a second of interrupts left the rate");
+			expect_sample_from_work(&event);
+		}
+		event_close(&event);
+		expect_between("the new rate", 1, rate - 1, value_of(SAMPLE_RATE));
 	}
-	event_close(&event);
-	expect_between("the new rate", 1, IMPOSSIBLE_RATE - 1, value_of(SAMPLE_RATE));
 }
 
 TOPIC(NULL)

@@ -155,6 +155,7 @@ static bool module_unload(void)
 	unsigned long complaints = kernel_complaints();
 	int error = loaded ? remove_module() : 0;
 	bool warned = kernel_complaints() != complaints;
+	bool is_listed = loaded && !access("/sys/bus/event_source/devices/" PROBE_PLAIN, F_OK);
 
 	if (error)
 		tap_fact("notice", "unloading " PROBE_MODULE " gave %s; remove it with rmmod",
@@ -162,10 +163,12 @@ static bool module_unload(void)
 	else if (warned)
 		tap_fact("notice",
 			 "the kernel warned while unloading " PROBE_MODULE "; see its log");
+	else if (is_listed)
+		tap_fact("notice", "sysfs still lists the PMUs of " PROBE_MODULE);
 	close(lock);
 	lock = -1;
 	loaded = false;
-	return !error && !warned;
+	return !error && !warned && !is_listed;
 }
 
 const struct fixture test_module = { module_load, module_unload };

@@ -43,6 +43,7 @@ bool proc_shows_own_pids(void)
 
 /* Newer than the oldest headers that we build with. */
 #define CLEAR_SIGHAND	(1ULL << 32)
+#define WITH_PIDFD	0x1000
 #ifndef SYS_clone3
 #define SYS_clone3	435
 #endif
@@ -117,6 +118,17 @@ pid_t run_without_handlers(work_t *work, void *argument)
 	need_facility(child > 0, "clone3");
 	wait_for_child(child);
 	return child;
+}
+
+void fail_to_fork(void *unused __maybe_unused)
+{
+	/* The kernel has nowhere to put the pidfd. */
+	uint64_t arguments[8] = { WITH_PIDFD, 0, 0, 0, SIGCHLD };
+	pid_t child = syscall(SYS_clone3, arguments, sizeof(arguments));
+
+	if (!child)
+		_exit(0);
+	need_facility(child < 0 && errno == EFAULT, "clone3");
 }
 
 struct thread_job {

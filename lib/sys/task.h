@@ -34,6 +34,8 @@ void rename_self(const char *name);
 /* Work that takes no argument. */
 work_t do_nothing;
 work_t sleep_for_ever;
+/* The fork fails late, when the child has its copies of the events. */
+work_t fail_to_fork;
 /* The name is "renamed". */
 work_t take_new_name;
 void need_exec_to_keep_events(void);
