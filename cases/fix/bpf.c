@@ -2,13 +2,14 @@
 /* Fixes of BPF programs on events, and of the records that describe programs. */
 #include <unistd.h>
 
+#include "lib/checks/listeners.h"
 #include "lib/perf/bpf.h"
 #include "lib/perf/hold.h"
 #include "lib/perf/ring.h"
 
-static uint32_t id_in_next_record(struct event *event, uint16_t type)
+static uint32_t id_in_next_record(struct event *event, const uint8_t *tag, uint16_t type)
 {
-	const struct bpf_event_body *body = expect_record(event, PERF_RECORD_BPF_EVENT).body;
+	const struct bpf_event_body *body = expect_record_of_program(event, tag).body;
 
 	expect_equal("what happened to the program", type, body->type);
 	return body->id;
@@ -26,21 +27,23 @@ FIX(bpf_unload_id, {
 })
 {
 	struct event event = software_event(PERF_COUNT_SW_DUMMY);
-	uint32_t id, unloaded;
+	struct bpf_prog_info info;
+	uint32_t unloaded;
 	int program;
 
 	depend_on("trace_bpf_event");
 	need_flag(ATTR_BPF_EVENT, "bpf_event");
 	event_set_flag(&event, ATTR_BPF_EVENT);
 	event_start(&event);
-	program = bpf_load_returning(1);
-	id = bpf_program_info(program).id;
+	program = bpf_load_returning(getpid());
+	info = bpf_program_info(program);
 	close(program);
 
-	expect_equal("the id of the loaded program", id, id_in_next_record(&event, PROGRAM_LOADED));
-	unloaded = id_in_next_record(&event, PROGRAM_UNLOADED);
-	expect_fixed(unloaded, "the record of unloading program %u gives the id 0", id);
-	expect_equal("the id of the unloaded program", id, unloaded);
+	expect_equal("the id of the loaded program", info.id,
+		     id_in_next_record(&event, info.tag, PROGRAM_LOADED));
+	unloaded = id_in_next_record(&event, info.tag, PROGRAM_UNLOADED);
+	expect_fixed(unloaded, "the record of unloading program %u gives the id 0", info.id);
+	expect_equal("the id of the unloaded program", info.id, unloaded);
 }
 
 /* A tracepoint's program runs for the hit, and not again for the overflow that follows. */

@@ -87,7 +87,8 @@ static unsigned int known_frames_in(const struct span *chain)
 {
 	unsigned int count = 0;
 
-	for (uint64_t i = 0; i < chain->count; i++)
+	/* After the context comes the sample's own IP, which may be at the return address too. */
+	for (uint64_t i = 2; i < chain->count; i++)
 		count += span_word(chain, i) == return_address;
 	return count;
 }

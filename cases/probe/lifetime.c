@@ -11,6 +11,7 @@
 #include "lib/checks/smoke.h"
 #include "lib/perf/ring.h"
 #include "lib/checks/recording.h"
+#include "lib/sys/arch.h"
 #include "lib/sys/work.h"
 
 #define SIG_DATA	(~0x51671234UL)
@@ -133,7 +134,7 @@ static struct event with_sigtrap(struct event event)
 	return event;
 }
 
-static void expect_sigtrap(struct event event, uintptr_t address)
+static void expect_sigtrap(struct event event, work_t *work, uintptr_t address)
 {
 	/* The handler's own page faults raise it again. */
 	struct sigaction action = { .sa_sigaction = note_signal,
@@ -145,7 +146,7 @@ static void expect_sigtrap(struct event event, uintptr_t address)
 	event_set_flag(&event, ATTR_REMOVE_ON_EXEC);
 	event_open(&event);
 	event_enable(&event);
-	touch_page();
+	work(NULL);
 	while (!__atomic_load_n(&last_code, __ATOMIC_ACQUIRE) && !deadline_passed(&deadline))
 		spin();
 	event_close(&event);
@@ -160,13 +161,33 @@ static void expect_sigtrap(struct event event, uintptr_t address)
 /* An overflow raises SIGTRAP with the address, the event's type and sig_data. */
 EFFECT_RULE(overflow_raises_sigtrap)
 {
-	expect_sigtrap(with_sigtrap(fault_event(PERF_SAMPLE_ADDR)), touch_page().address);
+	expect_sigtrap(with_sigtrap(fault_event(PERF_SAMPLE_ADDR)), touch_once,
+		       touch_page().address);
+}
+
+static void touch_then_fault_at_0(void *unused __maybe_unused)
+{
+	touch_page();
+	prctl(PR_GET_PDEATHSIG, NULL);
+}
+
+/* A fault at 0 has that address, and not the one of the signal before it. */
+EFFECT_RULE(sigtrap_has_its_own_address)
+{
+	struct event event = with_sigtrap(fault_event(PERF_SAMPLE_ADDR));
+
+	depend_on("probe_sigtrap");
+	if (!ARCH_IS_X86 && !ARCH_IS_ARM64)
+		skip_untested("only x86 and arm64 are known to count the kernel's fault at 0");
+	event.attr.config = PERF_COUNT_SW_PAGE_FAULTS;
+	event.attr.exclude_kernel = 0;
+	expect_sigtrap(event, touch_then_fault_at_0, 0);
 }
 
 /* A timer has no address, and its type is SOFTWARE although a PMU of its own serves it. */
 EFFECT_RULE(timer_raises_sigtrap)
 {
-	expect_sigtrap(with_sigtrap(timer_event(0)), 0);
+	expect_sigtrap(with_sigtrap(timer_event(0)), do_nothing, 0);
 }
 
 static void take_blocked_sigtrap(void *info)
@@ -237,6 +258,7 @@ TOPIC(NULL)
 	add_case("remove_on_exec", &exec_cannot_enable_and_remove,
 		 "probe_remove_and_enable_on_exec");
 	add_case("sigtrap", &overflow_raises_sigtrap, "probe_sigtrap");
+	add_case("sigtrap", &sigtrap_has_its_own_address, "probe_sigtrap_address_0");
 	add_case("sigtrap", &timer_raises_sigtrap, "probe_sigtrap_timer");
 	add_case("sigtrap_async", &blocked_sigtrap_is_asynchronous, "probe_sigtrap_blocked");
 	add_case("sigtrap", &sigtrap_needs_task_and_removal, "probe_sigtrap_refused");

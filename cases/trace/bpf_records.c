@@ -12,7 +12,8 @@
 
 static void load_and_unload(void *info)
 {
-	int program = bpf_load_returning(1);
+	/* No other program has its tag. */
+	int program = bpf_load_returning(getpid());
 
 	*(struct bpf_prog_info *)info = bpf_program_info(program);
 	close(program);
@@ -27,7 +28,7 @@ EFFECT_RULE(programs_are_reported)
 	struct recording recording = record_work(&event, load_and_unload, &info);
 
 	for (int type = PROGRAM_LOADED; type <= PROGRAM_UNLOADED; type++) {
-		struct record record = expect_record(&event, PERF_RECORD_BPF_EVENT);
+		struct record record = expect_record_of_program(&event, info.tag);
 		const struct bpf_event_body *body = record.body;
 
 		expect_equal("what happened to the program", type, body->type);
@@ -40,6 +41,18 @@ EFFECT_RULE(programs_are_reported)
 	effect_observed();
 }
 
+/* Steps over the end of any other code, which an RCU callback can announce in any task. */
+static bool next_symbol(struct event *event, uint64_t own_address, struct record *record)
+{
+	while (next_record_of(event, PERF_RECORD_KSYMBOL, record)) {
+		const struct ksymbol_body *body = record->body;
+
+		if (body->flags != KSYMBOL_UNREGISTER || body->addr == own_address)
+			return true;
+	}
+	return false;
+}
+
 /* KSYMBOL gives the place of a program's code, and takes the same place back. */
 EFFECT_RULE(code_is_reported)
 {
@@ -50,13 +63,16 @@ EFFECT_RULE(code_is_reported)
 	uint64_t address = 0;
 
 	for (int flags = 0; flags <= KSYMBOL_UNREGISTER; flags++) {
-		struct record record = expect_record(&event, PERF_RECORD_KSYMBOL);
-		const struct ksymbol_body *body = record.body;
+		const struct ksymbol_body *body;
+		struct record record;
 
+		expect(next_symbol(&event, address, &record), "no KSYMBOL record %s the code",
+		       flags ? "takes back" : "announces");
+		body = record.body;
 		expect_equal("the symbol's type", KSYMBOL_OF_BPF, body->type);
 		expect_equal("its flags", flags, body->flags);
-		address = address ?: body->addr;
-		expect(address && body->addr == address, "its address is 0, or has changed");
+		address = body->addr;
+		expect(address, "its address is 0");
 		if (info.jited_prog_len)
 			expect_equal("its length", info.jited_prog_len, body->len);
 		expect(!record.name[0] || !strncmp(record.name, "bpf_prog_", 9), "its name is '%s'",
@@ -94,9 +110,9 @@ RULE(functions_are_reported)
 		INSN(BPF_JMP | BPF_CALL, 0, BPF_PSEUDO_CALL, 0, 2), RETURN(1), RETURN(0),
 	};
 	struct event event = open_listener(ATTR_KSYMBOL, "ksymbol", &listeners[0]);
-	const struct ksymbol_body *body;
-	uint64_t first;
-	int program;
+	uint64_t address, last = 0;
+	int program, symbols = 0;
+	struct record record;
 
 	depend_on("trace_ksymbol");
 	event_enable(&event);
@@ -104,11 +120,11 @@ RULE(functions_are_reported)
 	event_disable(&event);
 	if (bpf_program_info(program).nr_jited_ksyms < 2)
 		skip_untested("the kernel has not compiled the functions one by one");
-	body = expect_record(&event, PERF_RECORD_KSYMBOL).body;
-	first = body->addr;
-	body = expect_record(&event, PERF_RECORD_KSYMBOL).body;
-	expect(body->addr && body->addr != first, "the second function has the first's address");
-	expect_no_record(&event, PERF_RECORD_KSYMBOL);
+	for (; next_symbol(&event, 0, &record); symbols++, last = address) {
+		address = ((const struct ksymbol_body *)record.body)->addr;
+		expect(address && address != last, "a function has no address of its own");
+	}
+	expect_equal("the symbols of two functions", 2, symbols);
 }
 
 TOPIC(NULL)

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
 #include "lib/checks/listeners.h"
 #include "lib/perf/ring.h"
 
@@ -25,4 +27,16 @@ struct event start_bystander(void)
 
 	event_start(&event);
 	return event;
+}
+
+struct record expect_record_of_program(struct event *event, const uint8_t tag[BPF_TAG_SIZE])
+{
+	const struct bpf_event_body *body;
+	struct record record;
+
+	do {
+		record = expect_record(event, PERF_RECORD_BPF_EVENT);
+		body = record.body;
+	} while (body->type == PROGRAM_UNLOADED && memcmp(body->tag, tag, BPF_TAG_SIZE));
+	return record;
 }
