@@ -171,6 +171,14 @@ static void touch_then_fault_at_0(void *unused __maybe_unused)
 	prctl(PR_GET_PDEATHSIG, NULL);
 }
 
+/* Otherwise each signal's frame could cause a fault in the kernel, and so the next signal. */
+static void __attribute__((noinline)) make_stack_present(void)
+{
+	char frames[256 * 1024];
+
+	explicit_bzero(frames, sizeof(frames));
+}
+
 /* A fault at 0 has that address, and not the one of the signal before it. */
 EFFECT_RULE(sigtrap_has_its_own_address)
 {
@@ -181,6 +189,7 @@ EFFECT_RULE(sigtrap_has_its_own_address)
 		skip_untested("only x86 and arm64 are known to count the kernel's fault at 0");
 	event.attr.config = PERF_COUNT_SW_PAGE_FAULTS;
 	event.attr.exclude_kernel = 0;
+	make_stack_present();
 	expect_sigtrap(event, touch_then_fault_at_0, 0);
 }
 
