@@ -174,7 +174,7 @@ static void touch_then_fault_at_0(void *unused __maybe_unused)
 /* Otherwise each signal's frame could cause a fault in the kernel, and so the next signal. */
 static void __attribute__((noinline)) make_stack_present(void)
 {
-	char frames[256 * 1024];
+	char frames[64 * 1024];
 
 	explicit_bzero(frames, sizeof(frames));
 }
