@@ -58,20 +58,26 @@ static const struct memory_events ice_lake = { CORE_ICE_LAKE, ALL_STORES, ALL_LO
 static const struct memory_events golden_cove = { CORE_GOLDEN_COVE, ALL_STORES, ALL_LOADS };
 static const struct memory_events gracemont = { CORE_GRACEMONT, STORE_LATENCY, 0 };
 
-/* Stopping the event empties the PEBS buffer, with no interrupt whose registers could stand in. */
-static void sample_a_burst(const struct event *event, const struct deadline *deadline)
+/*
+ * Stopping the event empties the PEBS buffer, with no interrupt whose registers could stand in.
+ * Gives the position in the ring at which those samples start.
+ */
+static uint64_t sample_a_burst(const struct event *event, const struct deadline *deadline)
 {
 	static unsigned int spins = BURST_SPINS;
+	uint64_t head;
 
 	if (deadline_passed(deadline))
 		fail_for_no_sample(event);
 	event_enable(event);
 	for (unsigned int i = 0; i < spins; i++)
 		spin();
+	head = ring_head(event);
 	event_disable(event);
 	/* Without f861854e1b43 each burst starts the period anew, so it must hold a whole one. */
 	if (ring_is_empty(event))
 		spins *= 2;
+	return head;
 }
 
 static bool next_sample_of_spin(struct event *event, struct record *record)
@@ -102,8 +108,9 @@ static void expect_sampled_register(const struct known_register *row)
 
 	/* One sample may precede the setting of the register, or have skidded into the kernel. */
 	for (int seen = 0; seen < ENOUGH_SAMPLES;) {
-		sample_a_burst(&event, &deadline);
-		for (; next_sample_of_spin(&event, &record); seen++) {
+		uint64_t batch = sample_a_burst(&event, &deadline);
+
+		while (next_sample_of_spin(&event, &record)) {
 			const struct span *registers = is_user ? &record.sample.regs_user :
 								 &record.sample.regs_intr;
 
@@ -111,6 +118,8 @@ static void expect_sampled_register(const struct known_register *row)
 			value = span_word(registers, 0);
 			if ((value & row->mask) == row->value)
 				return;
+			/* No record has ss, so a late interrupt gives the kernel's. */
+			seen += row != &stack_segment || event.position > batch;
 		}
 	}
 	fix_missing("%s of precise samples has %#" PRIx64 " for %s", sample_type_names(row->field),

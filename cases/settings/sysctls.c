@@ -138,6 +138,7 @@ EFFECT_RULE(turns_have_their_length)
 			      variant->pmu->name);
 	depend_on("count_turns_%s", variant->pmu->name);
 	expect_equal("the errno for an interval of 0", EINVAL, try_setting(path, 0));
+	expect_equal("the errno for one beyond an int", ERANGE, try_setting(path, BIT_ULL(32) + 1));
 	change_setting(path, 1);
 	change_setting(path, LONG_TURN_MS);
 	overcommit_counters(&crowd, cycles);
