@@ -158,6 +158,7 @@ FIX(throttled_and_moved, {
 })
 {
 	const struct pmu *pmu;
+	struct record record;
 	struct event sampler;
 	bool in_time;
 
@@ -171,5 +172,6 @@ FIX(throttled_and_moved, {
 	} while (repeat_if(!in_time, "the tick ended the throttling first"));
 	expect_fixed(event_count(&sampler) < ENDLESS_PERIOD, "its count has jumped to %#llx",
 		     (unsigned long long)event_count(&sampler));
-	expect_sample_from_work(&sampler);
+	/* A stale value just past the overflow adds little to the count, and never overflows. */
+	expect_fixed(work_for_sample(&sampler, &record), "it takes no more samples");
 }
