@@ -37,7 +37,8 @@ FIX(dirty_counter, {
 	/* Only a switch from another address space counts. */
 	run_in_child(do_nothing, NULL);
 	left = rdpmc(index - 1);
-	if (left && others_may_hold_events())
+	/* The watchdog ran beside the event, and so has another counter. */
+	if (left && programs_may_hold_events())
 		skip_untested("others may use the counters of %s", pmu->name);
 	expect_fixed(!left, "the counter of a closed event is not 0");
 }
