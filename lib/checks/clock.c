@@ -129,7 +129,6 @@ static void prepare_readers(void)
 	event_enable(&default_reader);
 }
 
-/* No system call reads the default clock, but any record is stamped with it. */
 static uint64_t read_proposed_clock(const struct clock *clock)
 {
 	struct page_time time;
@@ -154,6 +153,7 @@ static uint64_t read_posix_clock(const struct clock *clock)
 
 static void read_clocks(uint64_t *readings, const struct clock *wanted)
 {
+	/* No system call reads the default clock, but any record is stamped with it. */
 	readings[ON_DEFAULT] = record_time_now(&default_reader);
 	for_each_posix_clock(clock)
 		readings[clock - clocks] = read_posix_clock(clock);
