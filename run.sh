@@ -52,11 +52,11 @@ missing_config() {
 	' "$here/config" -
 }
 
-# A shell that cannot fork gives up wherever it is.
-trap 'die "cannot start a process; raise ulimit -u, or the limit of the cgroup"' EXIT
-here=$(: | : | :; dirname "$(readlink -f "$0")")
-[ -n "$here" ] || exit
-trap - EXIT
+# A shell that cannot fork gives up wherever it is, but for "command". A trap would not do:
+# once bash has had one, it catches every signal, and loses one that comes just before an exec.
+here=
+command eval 'here=$(: | : | :; dirname "$(readlink -f "$0")")'
+[ -n "$here" ] || die "cannot start a process; raise ulimit -u, or the limit of the cgroup"
 bin=$here
 
 case ${1:-} in
