@@ -80,6 +80,8 @@ RULE(page_gives_count_on_each_counter)
 	depend_on("count_rdpmc_%s", variant->pmu->name);
 	copy.page = NULL;
 	count = fill_counters(copies, MAX_COUNTERS, copy);
+	if (!count)
+		skip_untested("%s has no second counter free for cycles", variant->pmu->name);
 	for (unsigned int i = 0; i < count; i++)
 		event_map(&copies[i], 1);
 	event_close(&first);

@@ -112,8 +112,10 @@ static struct first_turn watch_first_turn(struct event rival)
 	switches = switches_so_far();
 	event_enable(&event);
 	do {
-		if (deadline_passed(&deadline))
+		if (deadline_passed(&deadline)) {
+			skip_if_turns_are_long(&event);
 			fail_for_no_turn(&event, &rival);
+		}
 		sequence = page_sequence(&event);
 		turn.before = event_read(&event);
 		turn.rotated_during_a_read = turn.before.running ||

@@ -2,9 +2,8 @@
 /* Groups of unlike events on a core PMU. */
 #include <stdlib.h>
 
+#include "lib/checks/overcommit.h"
 #include "lib/checks/smoke.h"
-#include "lib/pmu/core_pmu.h"
-#include "lib/pmu/counters.h"
 #include "lib/pmu/quirks.h"
 #include "lib/sys/other_users.h"
 #include "lib/sys/work.h"
@@ -81,23 +80,41 @@ static struct event any_generic_event(struct event event, unsigned short *state)
 {
 	event.attr.type = nrand48(state) % 3 ? PERF_TYPE_HW_CACHE : PERF_TYPE_HARDWARE;
 	event.attr.config = nrand48(state) % PERF_COUNT_HW_MAX;
-	if (event.attr.type == PERF_TYPE_HW_CACHE)
-		event.attr.config = nrand48(state) % PERF_COUNT_HW_CACHE_MAX |
-				    nrand48(state) % PERF_COUNT_HW_CACHE_OP_MAX << 8 |
-				    nrand48(state) % PERF_COUNT_HW_CACHE_RESULT_MAX << 16;
+	if (event.attr.type == PERF_TYPE_HW_CACHE) {
+		event.attr.config = nrand48(state) % PERF_COUNT_HW_CACHE_MAX;
+		event.attr.config |= nrand48(state) % PERF_COUNT_HW_CACHE_OP_MAX << 8;
+		event.attr.config |= nrand48(state) % PERF_COUNT_HW_CACHE_RESULT_MAX << 16;
+	}
 	return event;
 }
 
+/*
+ * The driver checks a group against an empty PMU, so members stand in for the watchdog meanwhile.
+ * It takes two: the first may get a fixed counter, where a raw watchdog needs a general one.
+ */
 static unsigned int open_mixed_group(struct event *group, struct event cycles, int seed)
 {
+	unsigned int size = 1, nr_stand_ins = 0, wanted = watchdog_is_on() ? 2 : 0;
 	unsigned short state[3] = { 0, 0, seed };
-	unsigned int size = 0;
+	struct event stand_ins[2];
+	int tries = 0;
 
-	for (int tries = 0; tries < MAX_COUNTERS; tries++) {
-		group[size] = any_generic_event(size ? as_sibling(cycles, group) : cycles, state);
-		group[size].attr.pinned = !size;
+	do {
+		if (++tries == MAX_COUNTERS)
+			return 0;
+		group[0] = any_generic_event(cycles, state);
+		group[0].attr.pinned = 1;
+	} while (event_try_open(group));
+	for (; nr_stand_ins < wanted; nr_stand_ins++) {
+		stand_ins[nr_stand_ins] = as_sibling(cycles, group);
+		if (event_try_open(&stand_ins[nr_stand_ins]))
+			break;
+	}
+	for (; tries < MAX_COUNTERS && nr_stand_ins == wanted; tries++) {
+		group[size] = any_generic_event(as_sibling(cycles, group), state);
 		size += !event_try_open(&group[size]);
 	}
+	close_events(stand_ins, nr_stand_ins);
 	return size;
 }
 
@@ -122,24 +139,32 @@ static void expect_each_runs_alone(const struct event *group, unsigned int size)
 RULE(accepted_group_can_run)
 {
 	struct event cycles = cycles_event(variant->pmu), group[MAX_COUNTERS];
+	bool has_mixed = false;
 
 	need_counting(variant->pmu);
 	if (core_driver() == DRIVER_OTHER)
 		skip_untested("only the drivers of x86 and Arm are known to check each group");
 	for (int seed = 1; seed <= NR_MIXES; seed++) {
 		unsigned int size = open_mixed_group(group, cycles, seed);
+		bool runs;
 
 		if (!size)
 			continue;
 		set_context("with mix %d, of %u generic events", seed, size);
 		event_enable(group);
-		if (is_in_error(group) && !others_may_hold_events()) {
+		runs = !is_in_error(group);
+		close_events(group, size);
+		expect_each_runs_alone(group, size);
+		if (!runs) {
+			skip_if_programs_hold_counters();
 			skip_if_quirk(ASK_IDLE_GROUP, 0);
 			fail("the group is accepted, and does not get its counters");
 		}
-		close_events(group, size);
-		expect_each_runs_alone(group, size);
+		has_mixed |= size > 1;
 	}
+	if (!has_mixed)
+		skip_untested("%s may have no two counters free for generic events",
+			      variant->pmu->name);
 }
 
 TOPIC(NULL)

@@ -4,7 +4,6 @@
 #include "lib/checks/smoke.h"
 #include "lib/laws/cross.h"
 #include "lib/sys/kernel.h"
-#include "lib/sys/other_users.h"
 #include "lib/sys/work.h"
 
 #define NR_RIVALS	2
@@ -23,11 +22,8 @@ static unsigned int nr_counters;
 
 static void count_free_counters(const struct variant *variant)
 {
-	static struct event copies[MAX_COUNTERS];
-
 	pmu = variant->pmu;
-	nr_counters = fill_counters(copies, MAX_COUNTERS, timed_cycles(pmu));
-	close_events(copies, nr_counters);
+	nr_counters = nr_free_counters(timed_cycles(pmu));
 	if (nr_counters < 2 || nr_counters == MAX_COUNTERS)
 		skip_untested("%s has %s for cycles", pmu->name,
 			      nr_counters < 2 ? "no second counter free" : "no limit on counters");
@@ -37,8 +33,10 @@ static struct event cycles_on(int target)
 {
 	struct event event = timed_cycles(pmu);
 
-	if (target == TASK_ON_ANY_CPU)
-		return on_any_cpu(event, pmu);
+	if (target == TASK_ON_ANY_CPU) {
+		event.cpu = -1;
+		return kept_on_pmu(event, pmu);
+	}
 	return target == WHOLE_CPU ? cpu_wide(event) : event;
 }
 
@@ -85,8 +83,8 @@ static void check_turns(const struct combination *combination)
 	for (uint64_t ns = 3 * tick_ns(); !share_a_stretch(rivals, ns); ns *= 2) {
 		if (!deadline_passed(&deadline))
 			continue;
-		if (programs_may_hold_events())
-			skip_untested("another program holds the counters, or may");
+		skip_if_programs_hold_counters();
+		skip_if_turns_are_long(&event);
 		if (in_the_way && !event_read(rivals[0]).running)
 			symptom_of("fix_rotation_stalls", "no group behind it gets a turn");
 		fail("by time_running, two groups of %u do not share %u counters", size,
@@ -132,8 +130,7 @@ RULE(age_decides_among_pinned)
 
 			if (is_in_error(&events[i]) != fits)
 				continue;
-			if (programs_may_hold_events())
-				skip_untested("another program holds the counters, or may");
+			skip_if_programs_hold_counters();
 			fail("with %u counters, pinned event %u has %s", nr_counters, i + 1,
 			     fits ? "lost its own" : "got one");
 		}

@@ -4,7 +4,6 @@
 
 #include "cases/sequence/seeds.h"
 #include "lib/checks/overcommit.h"
-#include "lib/sys/other_users.h"
 #include "lib/sys/privilege.h"
 #include "lib/sys/work.h"
 
@@ -27,13 +26,7 @@ static struct group *group_of(const struct slot *slot)
 
 /* Another program's event would change who gets a counter. */
 #define agree_if_alone(agrees, ...) \
-	((agrees) ? (void)0 : (skip_if_others_hold_counters(), agree(false, __VA_ARGS__)))
-
-static void skip_if_others_hold_counters(void)
-{
-	if (programs_may_hold_events())
-		skip_untested("another program holds the counters, or may");
-}
+	((agrees) ? (void)0 : (skip_if_programs_hold_counters(), agree(false, __VA_ARGS__)))
 
 /* A CPU's groups are neither pinned nor exclusive, which would stop other programs' events. */
 static bool is_wide(const struct step *step)
@@ -224,9 +217,11 @@ static void expect_turn(struct slot *slot, bool for_good)
 	while (!group->has_run || (for_good && group->has_waited)) {
 		bool is_overdue = deadline_passed(&deadline);
 
-		if (is_overdue)
+		if (is_overdue) {
+			skip_if_turns_are_long(&slot->event);
 			suspect(has_exclusive_group() ? CASE_NAME("fix_exclusive_rotation") :
 							CASE_NAME("fix_rotation_stalls"));
+		}
 		agree_if_alone(!is_overdue, slot, "there is room for it, and it %s",
 			       for_good ? "has to wait" : "gets no turn");
 		work_and_compare();
@@ -294,8 +289,7 @@ EFFECT_RULE(scarce_counters_agree)
 	/* POWER's driver refuses a group of as many as can run one by one. */
 	if (core_driver() == DRIVER_OTHER)
 		skip_untested("only the drivers of x86 and Arm are known to share counters so");
-	nr_counters = fill_counters(groups[0].members, MAX_COUNTERS, probe.event);
-	close_events(groups[0].members, nr_counters);
+	nr_counters = nr_free_counters(probe.event);
 	if (!nr_counters)
 		skip_if_counters_held(&probe.event);
 	if (nr_counters == MAX_COUNTERS)

@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/checks/overcommit.h"
+#include "lib/sys/other_users.h"
+#include "lib/sys/textfile.h"
 #include "lib/sys/work.h"
+
+/* So that ten turns fit before a deadline. The default is a tick. */
+#define LONGEST_TURN_MS	100
 
 struct event timed_cycles(const struct pmu *pmu)
 {
@@ -26,11 +31,39 @@ void overcommit_counters(struct overcommit *crowd, struct event event)
 	}
 }
 
+unsigned int nr_free_counters(struct event event)
+{
+	static struct event copies[MAX_COUNTERS];
+	unsigned int count = fill_counters(copies, MAX_COUNTERS, event);
+
+	close_events(copies, count);
+	return count;
+}
+
+void skip_if_programs_hold_counters(void)
+{
+	if (programs_may_hold_events())
+		skip_untested("another program holds the counters, or may");
+}
+
+void skip_if_turns_are_long(const struct event *event)
+{
+	const struct pmu *pmu = pmu_find(event->pmu_name);
+	long long interval = 0;
+
+	read_number(&interval, "%s/perf_event_mux_interval_ms", pmu->path);
+	if (interval > LONGEST_TURN_MS)
+		skip_untested("perf_event_mux_interval_ms of %s is %lld, and a case waits a second",
+			      pmu->name, interval);
+}
+
 bool gets_a_turn(const struct event *event)
 {
 	struct deadline deadline = deadline_start();
 
 	while (!event_read(event).running && !deadline_passed(&deadline))
 		spin();
+	if (!event_read(event).running)
+		skip_if_turns_are_long(event);
 	return event_read(event).running;
 }

@@ -71,9 +71,7 @@ enum coverage prepare_source(const struct variant *variant, struct event event)
 	source.fits_twice = event.attr.type != PERF_TYPE_BREAKPOINT;
 	find_cpus(variant->pmu);
 	if (variant->pmu) {
-		/* With no CPU to go by, plain cycles may reach another PMU. */
-		if (nr_core_pmus() > 1)
-			event = as_native_cycles(event, variant->pmu);
+		event = kept_on_pmu(event, variant->pmu);
 		nr_running = fill_counters(copies, ARRAY_SIZE(copies), event);
 		source.fits_twice = nr_running == ARRAY_SIZE(copies);
 		close_events(copies, nr_running);

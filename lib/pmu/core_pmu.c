@@ -296,10 +296,8 @@ struct event as_native_cycles(struct event event, const struct pmu *pmu)
 	return event;
 }
 
-struct event on_any_cpu(struct event cycles, const struct pmu *pmu)
+struct event kept_on_pmu(struct event cycles, const struct pmu *pmu)
 {
-	cycles.cpu = -1;
-	/* With no CPU to go by, plain cycles may reach another PMU. */
 	return nr_core_pmus() > 1 ? as_native_cycles(cycles, pmu) : cycles;
 }
 

@@ -51,8 +51,8 @@ struct event cycles_sampling_event(const struct pmu *pmu, uint64_t sample_type);
 struct event as_raw(struct event event, const struct pmu *pmu, uint64_t config);
 /* Turns the event into the PMU's listed cycles event, under its own type. Skips if it has none. */
 struct event as_native_cycles(struct event event, const struct pmu *pmu);
-/* Unbinds cycles from their CPU, and keeps them on the PMU. */
-struct event on_any_cpu(struct event cycles, const struct pmu *pmu);
+/* For cycles that will have no CPU to go by: plain ones may then reach another PMU. */
+struct event kept_on_pmu(struct event cycles, const struct pmu *pmu);
 
 /*
  * The controls, each tried once in a program. If one fails, so does hybrid_count_PMU

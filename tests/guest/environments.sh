@@ -61,6 +61,7 @@ few_files() { sh -c "ulimit -n 14 && $suite"; }
 no_sys() { after_umount /sys; }
 no_cgroups() { after_umount /sys/fs/cgroup; }
 low_sample_rate() { with /proc/sys/kernel/perf_event_max_sample_rate 100 $suite; }
+long_turns() { with /sys/devices/cpu_core/perf_event_mux_interval_ms 20000 $suite; }
 no_stack() { with /proc/sys/kernel/perf_event_max_stack 0 $suite; }
 one_context() { with /proc/sys/kernel/perf_event_max_contexts_per_stack 1 $suite; }
 counters_held() { hold_counters $suite; }

@@ -39,6 +39,7 @@ declare -A expected=(
 	[no_cgroups]='0 no cgroup'
 	[read_only_directory]='0'
 	[low_sample_rate]='0 perf_event_max_sample_rate'
+	[long_turns]='0 perf_event_mux_interval_ms of cpu_core is 20000'
 	[no_stack]='0 perf_event_max_stack is 0'
 	[one_context]='0 perf_event_max_contexts_per_stack is 1'
 	[cpu_comes_and_goes]='0 give --disruptive'
