@@ -11,7 +11,6 @@
 #define ENOUGH_SAMPLES		4
 #define BURST_SPINS		2
 #define STORES_IN_A_ROUND	10000
-#define ALL_LOADS		0x81d0
 #define MEMORY_PERIOD		100003
 
 /* As in x86's asm/perf_regs.h. */
@@ -34,18 +33,19 @@ struct known_register {
 	uint64_t field;
 	unsigned int number;
 	uint64_t mask, value;
+	bool is_in_record;	/* if not, a late interrupt gives the kernel's value */
 };
 
 static const struct known_register user_ax = {
-	"ax", PERF_SAMPLE_REGS_USER, X86_AX, UINT64_MAX, REGISTER_MARK(X86_AX)
+	"ax", PERF_SAMPLE_REGS_USER, X86_AX, UINT64_MAX, REGISTER_MARK(X86_AX), true
 };
 
 static const struct known_register flags = {
-	"flags", PERF_SAMPLE_REGS_INTR, X86_FLAGS, USER_FLAGS, USER_FLAGS
+	"flags", PERF_SAMPLE_REGS_INTR, X86_FLAGS, USER_FLAGS, USER_FLAGS, true
 };
 
 static const struct known_register stack_segment = {
-	"ss", PERF_SAMPLE_REGS_INTR, X86_SS, USER_PRIVILEGE, USER_PRIVILEGE
+	"ss", PERF_SAMPLE_REGS_INTR, X86_SS, USER_PRIVILEGE, USER_PRIVILEGE, false
 };
 
 struct memory_events {
@@ -118,8 +118,7 @@ static void expect_sampled_register(const struct known_register *row)
 			value = span_word(registers, 0);
 			if ((value & row->mask) == row->value)
 				return;
-			/* No record has ss, so a late interrupt gives the kernel's. */
-			seen += row != &stack_segment || event.position > batch;
+			seen += row->is_in_record || event.position > batch;
 		}
 	}
 	fix_missing("%s of precise samples has %#" PRIx64 " for %s", sample_type_names(row->field),

@@ -2,8 +2,6 @@
 /* A 32-bit caller on a 64-bit kernel, which x86-64 lets any program be for one call. */
 #include <errno.h>
 #include <fcntl.h>
-#include <setjmp.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -26,26 +24,23 @@ static int call_as_i386(int number, uint32_t a __maybe_unused, uint32_t b __mayb
 	return number;
 }
 
-static sigjmp_buf after_fault;
-
-static void leave_call(int number __maybe_unused)
+static void get_pid_as_i386(void *pid)
 {
-	siglongjmp(after_fault, 1);
+	*(pid_t *)pid = call_as_i386(I386_GETPID, 0, 0, 0, 0);
 }
 
 /* Gives a page that a 32-bit pointer reaches. */
 static void *need_i386_calls(void)
 {
 	void *page = MAP_FAILED;
+	pid_t pid;
 
 	if (!ARCH_IS_X86_64)
 		skip_untested("only x86-64 lets this program make 32-bit calls");
 	if (prctl(PR_GET_SECCOMP) > 0)
 		skip_untested("a seccomp filter may kill a task for a 32-bit call");
-	signal(SIGSEGV, leave_call);
-	if (sigsetjmp(after_fault, 1) || call_as_i386(I386_GETPID, 0, 0, 0, 0) != getpid())
+	if (gets_sigsegv(get_pid_as_i386, &pid) || pid != getpid())
 		skip_untested("the kernel takes no 32-bit calls");
-	signal(SIGSEGV, SIG_DFL);
 #ifdef MAP_32BIT
 	page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1,
 		    0);

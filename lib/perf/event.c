@@ -249,10 +249,13 @@ void need_known(const struct event *control, const struct event *event, const ch
 static void need_known_bit(const struct event *control, const struct event *event, const char *bit)
 {
 	const struct event no_leader = { .fd = NO_SUCH_FD };
+	int error = event_open_errno(event);
 	struct event member = *event;
 
+	if (!error)
+		return;
 	member.leader = &no_leader;
-	if (event_open_errno(event) == EINVAL && event_open_errno(&member) == EBADF) {
+	if (error == EINVAL && event_open_errno(&member) == EBADF) {
 		set_context("the kernel knows %s", bit);
 		expect_refusal(control, event, 0);
 	}

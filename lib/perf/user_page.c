@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <setjmp.h>
-#include <signal.h>
 #include <string.h>
 
 #include "lib/perf/user_page.h"
 #include "lib/sys/arch.h"
+#include "lib/sys/task.h"
 
 struct page_time read_page_time(const struct event *event)
 {
@@ -70,21 +69,12 @@ uint64_t rdpmc(uint32_t counter __maybe_unused)
 	return (uint64_t)high << 32 | low;
 }
 
-static sigjmp_buf before_rdpmc;
-
-static void leave_rdpmc(int signo __maybe_unused)
+static void read_first_counter(void *unused __maybe_unused)
 {
-	siglongjmp(before_rdpmc, 1);
+	rdpmc(0);
 }
 
 bool rdpmc_works(void)
 {
-	struct sigaction once = { .sa_handler = leave_rdpmc, .sa_flags = SA_RESETHAND };
-
-	sigaction(SIGSEGV, &once, NULL);
-	if (sigsetjmp(before_rdpmc, 1))
-		return false;
-	rdpmc(0);
-	signal(SIGSEGV, SIG_DFL);
-	return true;
+	return !gets_sigsegv(read_first_counter, NULL);
 }

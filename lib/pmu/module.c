@@ -155,7 +155,7 @@ static bool module_unload(void)
 	unsigned long complaints = kernel_complaints();
 	int error = loaded ? remove_module() : 0;
 	bool warned = kernel_complaints() != complaints;
-	bool is_listed = loaded && !access("/sys/bus/event_source/devices/" PROBE_PLAIN, F_OK);
+	bool is_listed = loaded && pmu_find(PROBE_PLAIN);
 
 	if (error)
 		tap_fact("notice", "unloading " PROBE_MODULE " gave %s; remove it with rmmod",

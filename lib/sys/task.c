@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -229,6 +230,25 @@ static struct rusage thread_usage(void)
 
 	need_call(!getrusage(RUSAGE_THREAD, &usage), "getrusage");
 	return usage;
+}
+
+static sigjmp_buf before_work;
+
+static void leave_work(int signo __maybe_unused)
+{
+	siglongjmp(before_work, 1);
+}
+
+bool gets_sigsegv(work_t *work, void *argument)
+{
+	struct sigaction once = { .sa_handler = leave_work, .sa_flags = SA_RESETHAND };
+
+	sigaction(SIGSEGV, &once, NULL);
+	if (sigsetjmp(before_work, 1))
+		return true;
+	work(argument);
+	signal(SIGSEGV, SIG_DFL);
+	return false;
 }
 
 long switches_so_far(void)

@@ -22,6 +22,8 @@ pid_t run_in_child(work_t *work, void *argument);
 pid_t run_in_thread(work_t *work, void *argument);
 /* By CLONE_CLEAR_SIGHAND, behind the C library's back: the work can make only system calls. */
 pid_t run_without_handlers(work_t *work, void *argument);
+/* Does the work in this task, as far as a SIGSEGV if it gets one. */
+bool gets_sigsegv(work_t *work, void *argument);
 /* In a thread of run_in_thread(): the first address above its stack, which cannot be read. */
 uintptr_t thread_stack_end(void);
 
