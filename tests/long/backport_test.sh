@@ -29,9 +29,10 @@ for machine in x86 biglittle; do
 done
 
 run "$suite/run.sh" compare biglittle-6.1 biglittle-6.12
-# The loss is a bug of upstream's, which came with 2d17cf1abcbe.
+# Both losses are the kernel's bugs: see the known failures in docs/backports.md.
 check "6.1 to 6.12 is a regression" exits 1
-check "which loses one feature" same "$(awk '$1 == "lost" { print $2 }' "$out")" late_sibling:
+check "which loses two features" same "$(awk '$1 == "lost" { print $2 }' "$out" | xargs)" \
+	'late_sibling: bpf_read_value:'
 check "and gains the extended type" says "$out" '^gained +extended_type: absent -> works'
 run "$suite/run.sh" compare biglittle-6.12 biglittle-6.1
 check "6.12 to 6.1 is one too" exits 1
