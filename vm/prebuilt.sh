@@ -11,12 +11,14 @@ find_abi()
 	pattern="$(release_pattern "$release")\.[0-9]+[-+][0-9.deb]+-$flavour"
 	[[ $kernel != *-rt ]] || pattern=${pattern%"$flavour"}rt-${flavour#cloud-}
 	[ -z "$exact_release" ] || pattern=${exact_release//+/[+]}
-	found=$(debian_find "$debian_arch" "linux-headers-$pattern") ||
+	# An old series has lost its headers, and a new release may have no signed image yet.
+	found=$(debian_find "$debian_arch" "linux-(headers|image)-$pattern") ||
 		fail "found no Debian kernel ${kernel:+$kernel }for $debian_arch"
-	echo "${found/linux-headers-/}"
+	echo "${found% *} ${found#* linux-*-}"
 }
 
 # Debian has split and named its kernel packages in several ways.
+# The config may be in one that it has removed.
 fetch_image()
 {
 	local found suite abi package conf packages=()
@@ -35,8 +37,8 @@ fetch_image()
 		debian_unpack "$suite" "$debian_arch" "$package" --exclude='*.ko*' || return
 	done
 	mv "$(find . -type f -name 'vmlinu[xz]*' -size +1M | head -n 1)" image &&
-		mv "$(find . -type f \( -name "config-$abi" -o -name config \) | head -n 1)" \
-			"config-$abi" &&
+		find . -mindepth 2 -type f \( -name "config-$abi" -o -name config \) \
+			-exec mv {} "config-$abi" \; -quit &&
 		rm -rf boot etc lib usr names &&
 		echo "$found" >origin
 }
@@ -47,7 +49,7 @@ fetch_kernel()
 	kernel_dir=$(cached "debian/$debian_arch-${kernel:-${release:-default}}" fetch_image) ||
 		exit 125
 	image=$kernel_dir/image
-	kernel_config=$(echo "$kernel_dir"/config-*)
+	kernel_config=$(find "$kernel_dir" -maxdepth 1 -name 'config-*')
 }
 
 fetch_headers()
@@ -55,7 +57,9 @@ fetch_headers()
 	local suite abi needs
 
 	read -r suite abi <"$kernel_dir/origin"
-	needs=$(apt-cache -c "$(apt_index "$suite" "$debian_arch")" depends "linux-headers-$abi")
+	needs=$(apt-cache -c "$(apt_index "$suite" "$debian_arch")" depends "linux-headers-$abi" \
+		2>/dev/null)
+	[ -n "$needs" ] || { say "Debian no longer has the headers of $abi" && return 1; }
 	debian_unpack "$suite" "$debian_arch" "linux-headers-$abi" &&
 		debian_unpack "$suite" "$debian_arch" \
 			"$(grep -om1 'linux-headers-.*-common.*' <<<"$needs")" &&
