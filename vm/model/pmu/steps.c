@@ -10,6 +10,7 @@
 #include <asm/proto.h>
 #include <asm/traps.h>
 #include <linux/kdebug.h>
+#include <linux/sched/task_stack.h>
 #include <linux/uaccess.h>
 
 /* After a counter is set up, so many instructions are counted exactly; later ones by time. */
@@ -24,9 +25,22 @@
 #define SYSCALL_LENGTH		2
 #define RDPMC_CODE		0x330f
 
+static unsigned int *steps_left_to_task(void)
+{
+	static unsigned int by_pid[1024];
+
+	return &by_pid[current->pid % ARRAY_SIZE(by_pid)];
+}
+
+/*
+ * A preempted task gets only the steps that it had left. They take longer than its slice, so
+ * beside a busy task it would else be stepped for ever.
+ */
 void model_start_counting_steps(struct core *core)
 {
-	core->steps_to_count = EXACT_STEPS;
+	if ((long)task_pt_regs(current)->orig_ax >= 0)
+		*steps_left_to_task() = EXACT_STEPS;
+	core->steps_to_count = *steps_left_to_task();
 }
 
 void model_step_to_overflow(struct core *core)
@@ -166,6 +180,7 @@ static void retire(struct core *core, struct pt_regs *regs)
 	if (is_taken)
 		model_record_branch(core, instruction);
 	core->steps_to_count -= !!core->steps_to_count;
+	*steps_left_to_task() = core->steps_to_count;
 	if (!core->steps_to_overflow || --core->steps_to_overflow > SKID_STEPS)
 		return;
 	/* An event that no instruction was seen to cause overflows at the end. */
