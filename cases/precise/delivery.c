@@ -14,14 +14,35 @@
 #define LOW_FREQUENCY		500
 #define CONTROL_SAMPLES		8
 #define FAULTS_PER_SPIN		8
+/* More than a second's context switches, each of which restarts a counter; fewer than its ticks. */
+#define LEAST_IN_A_SECOND	16
 
-/* A level that opens delivers samples of the code that ran. */
+static void expect_steady_samples(struct event event)
+{
+	struct deadline deadline;
+
+	/* An event that waits for its turn would get fewer. */
+	event.attr.pinned = 1;
+	event_start(&event);
+	deadline = deadline_start();
+	for (int seen = 0; seen < LEAST_IN_A_SECOND; seen++) {
+		if (deadline_passed(&deadline)) {
+			skip_if_counters_held(&event);
+			fail("%s: a second of work gave only %d samples", event_describe(&event),
+			     seen);
+		}
+		expect_sample_from_work(&event);
+	}
+}
+
+/* A level that opens delivers samples of the code that ran, and goes on doing so. */
 EFFECT_RULE(level_delivers)
 {
 	struct event event = precise_event(variant->pmu, level_of(variant), BASIC_FIELDS);
 
 	need_sampling(variant->pmu);
 	expect_spin_sampled(event);
+	expect_steady_samples(event);
 	effect_observed();
 }
 
