@@ -83,7 +83,8 @@ is_not_blamed()
 [ "$1" != all ] || set -- "${!expected[@]}"
 guest_tools gcc guest/environments.sh \
 	tools/{refuse_perf,only_perfmon,shift_time,hold_counters,profile_all}.c
-boot alderlake --files "$tmp/files" --timeout 1200 --command "environments.sh baseline $*"
+boot alderlake --files "$tmp/files" --timeout $((100 * ($# + 1))) \
+	--command "environments.sh baseline $*"
 cp "$out" "$tmp/all"
 check "the kernel stays quiet" exits 0 || diagnose "$err"
 check "the baseline passes" is_not_blamed baseline 0
