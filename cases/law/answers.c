@@ -81,7 +81,7 @@ RULE(refused_bits)
 static void how_many_fit(char **answer, const struct event *cycles)
 {
 	for (size_t config = 0; config < ARRAY_SIZE(generic_events); config++) {
-		struct event group[MAX_COUNTERS] = { *cycles };
+		struct event group[MAX_COUNTERS] = { as_checked_leader(*cycles) };
 		unsigned int size;
 
 		group[0].attr.config = config;

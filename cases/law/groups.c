@@ -102,10 +102,8 @@ static unsigned int open_mixed_group(struct event *group, struct event cycles, i
 	do {
 		if (++tries == MAX_COUNTERS)
 			return 0;
-		group[0] = any_generic_event(cycles, state);
+		group[0] = as_checked_leader(any_generic_event(cycles, state));
 		group[0].attr.pinned = 1;
-		/* Arm's validate_event() counts a disabled event only then. */
-		group[0].attr.enable_on_exec = 1;
 	} while (event_try_open(group));
 	for (; nr_stand_ins < wanted; nr_stand_ins++) {
 		stand_ins[nr_stand_ins] = as_sibling(cycles, group);

@@ -3,6 +3,13 @@
 
 #include "lib/pmu/counters.h"
 
+struct event as_checked_leader(struct event event)
+{
+	/* Without this, Arm's validate_event() leaves a disabled event out. */
+	event.attr.enable_on_exec = 1;
+	return event;
+}
+
 unsigned int fill_group(struct event group[MAX_COUNTERS])
 {
 	unsigned int size = 1;
@@ -20,6 +27,7 @@ unsigned int open_largest_group(struct event *leader)
 	struct event group[MAX_COUNTERS];
 	unsigned int size;
 
+	*leader = as_checked_leader(*leader);
 	event_open(leader);
 	group[0] = *leader;
 	size = fill_group(group);

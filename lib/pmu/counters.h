@@ -8,6 +8,8 @@
 /* More than any core PMU has. */
 #define MAX_COUNTERS	40
 
+/* A disabled leader that the driver still counts when it checks whether the group fits. */
+struct event as_checked_leader(struct event event);
 /* Opens copies of the first, which is open, in its group until one is refused. Gives its size. */
 unsigned int fill_group(struct event group[MAX_COUNTERS]);
 /* Opens the leader too, and fails the case unless the refusal is EINVAL. */

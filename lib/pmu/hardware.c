@@ -60,7 +60,7 @@ static int largest_group(int cpu)
 	struct event group[MAX_COUNTERS];
 	int size;
 
-	group[0] = new_event(PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_MISSES);
+	group[0] = as_checked_leader(new_event(PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_MISSES));
 	group[0].cpu = cpu;
 	if (find_exclude_flags(group) || event_try_open(group))
 		return 0;

@@ -66,6 +66,8 @@ test_machine()
 	[ "$1" != x86 ] || check "x86 has no branch stacks for want of a core PMU" same "$(
 		"$suite/run.sh" report --json "$out" | jq -r .features.sample_branch_stack.reason
 	)" 'no core PMU'
+	[ "$1" != biglittle ] ||
+		check "$1 fits cycles on seven counters, and no more" says "$out" 'answer: cycles=7 '
 	if is_modelled "${1%@*}"; then
 		check "$1 is logged as modelled" says "$out" "machine: ${1%@*} \(modelled PMU\)"
 	fi
