@@ -4,6 +4,7 @@
 #include "lib/perf/ring.h"
 #include "lib/perf/user_page.h"
 #include "lib/sys/arch.h"
+#include "lib/sys/other_users.h"
 #include "lib/sys/textfile.h"
 #include "lib/sys/work.h"
 
@@ -80,8 +81,11 @@ RULE(page_gives_count_on_each_counter)
 	depend_on("count_rdpmc_%s", variant->pmu->name);
 	copy.page = NULL;
 	count = fill_counters(copies, MAX_COUNTERS, copy);
-	if (!count)
+	if (!count) {
+		expect(others_may_hold_events() || open_largest_group(&copy) == 1,
+		       "a group takes two, nobody else has an event, and a second gets no counter");
 		skip_untested("%s has no second counter free for cycles", variant->pmu->name);
+	}
 	for (unsigned int i = 0; i < count; i++)
 		event_map(&copies[i], 1);
 	event_close(&first);
