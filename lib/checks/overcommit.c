@@ -61,9 +61,12 @@ bool gets_a_turn(const struct event *event)
 {
 	struct deadline deadline = deadline_start();
 
-	while (!event_read(event).running && !deadline_passed(&deadline))
+	while (!event_read(event).running) {
+		if (deadline_passed(&deadline)) {
+			skip_if_turns_are_long(event);
+			return false;
+		}
 		spin();
-	if (!event_read(event).running)
-		skip_if_turns_are_long(event);
-	return event_read(event).running;
+	}
+	return true;
 }

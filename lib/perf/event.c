@@ -233,16 +233,20 @@ void expect_privileged_from(const struct event *event, int level)
 	expect_refusal(&control, event, paranoid_level() >= level ? EACCES : 0);
 }
 
-void need_known(const struct event *control, const struct event *event, const char *what)
+static void judge_known(const struct event *control, const struct event *event, const char *what,
+			int error)
 {
-	int error = event_open_errno(event);
-
 	if (error == EINVAL || error == E2BIG) {
 		expect_open_errno(control, 0);
 		skip_absent("%s is refused with %s; the same attr opens without it", what,
 			    errno_name(error));
 	}
 	judge_open(event, 0, error);
+}
+
+void need_known(const struct event *control, const struct event *event, const char *what)
+{
+	judge_known(control, event, what, event_open_errno(event));
 }
 
 /* A bit that the kernel does not know is refused as the attr is copied, before all else. */
@@ -259,7 +263,7 @@ static void need_known_bit(const struct event *control, const struct event *even
 		set_context("the kernel knows %s", bit);
 		expect_refusal(control, event, 0);
 	}
-	need_known(control, event, bit);
+	judge_known(control, event, bit, error);
 }
 
 void need_flag(enum attr_flag flag, const char *name)
