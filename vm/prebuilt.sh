@@ -54,13 +54,15 @@ fetch_kernel()
 
 fetch_headers()
 {
-	local suite abi needs
+	local suite abi conf names needs
 
 	read -r suite abi <"$kernel_dir/origin"
-	needs=$(apt-cache -c "$(apt_index "$suite" "$debian_arch")" depends "linux-headers-$abi" \
-		2>/dev/null)
-	[ -n "$needs" ] || { say "Debian no longer has the headers of $abi" && return 1; }
-	debian_unpack "$suite" "$debian_arch" "linux-headers-$abi" &&
+	conf=$(apt_index "$suite" "$debian_arch") &&
+		names=$(apt-cache -c "$conf" pkgnames linux-headers-) || return
+	grep -qxF "linux-headers-$abi" <<<"$names" ||
+		{ say "Debian no longer has the headers of $abi" && return 1; }
+	needs=$(apt-cache -c "$conf" depends "linux-headers-$abi") &&
+		debian_unpack "$suite" "$debian_arch" "linux-headers-$abi" &&
 		debian_unpack "$suite" "$debian_arch" \
 			"$(grep -om1 'linux-headers-.*-common.*' <<<"$needs")" &&
 		debian_unpack "$suite" "$(dpkg --print-architecture)" \
