@@ -82,7 +82,9 @@ RULE(page_gives_count_on_each_counter)
 	copy.page = NULL;
 	count = fill_counters(copies, MAX_COUNTERS, copy);
 	if (!count) {
-		expect(others_may_hold_events() || open_largest_group(&copy) == 1,
+		struct event leader = timed_cycles(variant->pmu);
+
+		expect(others_may_hold_events() || open_largest_group(&leader) == 1,
 		       "a group takes two, nobody else has an event, and a second gets no counter");
 		skip_untested("%s has no second counter free for cycles", variant->pmu->name);
 	}
