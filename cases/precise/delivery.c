@@ -14,13 +14,11 @@
 #define LOW_FREQUENCY		500
 #define CONTROL_SAMPLES		8
 #define FAULTS_PER_SPIN		8
-/* More than an idle second's context switches, and fewer than its ticks. */
+/* More than a second's context switches, each of which restarts a counter; fewer than its ticks. */
 #define LEAST_IN_A_SECOND	16
 
-/* A context switch restarts a counter, so it takes two samples with none between to show this. */
-static void expect_samples_go_on(struct event event)
+static void expect_steady_samples(struct event event)
 {
-	long before_last = -1, before_this;
 	struct deadline deadline;
 
 	/* An event that waits for its turn would get fewer. */
@@ -30,16 +28,11 @@ static void expect_samples_go_on(struct event event)
 	for (int seen = 0; seen < LEAST_IN_A_SECOND; seen++) {
 		if (deadline_passed(&deadline)) {
 			skip_if_counters_held(&event);
-			fail("%s: a second of work gave only %d samples, each after a switch",
-			     event_describe(&event), seen);
+			fail("%s: a second of work gave only %d samples", event_describe(&event),
+			     seen);
 		}
-		before_this = switches_so_far();
 		expect_sample_from_work(&event);
-		if (switches_so_far() == before_last)
-			return;
-		before_last = before_this;
 	}
-	caveat("the task was switched between any two samples, which restarts a counter");
 }
 
 /* A level that opens delivers samples of the code that ran, and goes on doing so. */
@@ -49,7 +42,7 @@ EFFECT_RULE(level_delivers)
 
 	need_sampling(variant->pmu);
 	expect_spin_sampled(event);
-	expect_samples_go_on(event);
+	expect_steady_samples(event);
 	effect_observed();
 }
 
